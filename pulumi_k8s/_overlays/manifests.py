@@ -13,7 +13,7 @@ import pulumi
 from .._runtime.caller import find_caller
 from .._runtime.references import plugin_version
 from .._runtime.resources import resource_class
-from .._tables import SDK, find_kind, find_resource, table_of
+from .._tables import SDK, find_kind, find_resource, table_of, token_module
 from .._validation.values import REDACTED
 from .custom_resource import construct_custom, custom_spec
 from .documents import CustomDocumentInputs, Source, TypedDocumentInputs
@@ -139,7 +139,7 @@ def _is_list(obj: _Object, kind_as_written: object) -> bool:
     kind, items = obj["kind"], obj.get("items")
     if not kind.endswith("List"):
         return False
-    module = "core/v1" if obj["apiVersion"] == "v1" else obj["apiVersion"]
+    module = token_module(obj["apiVersion"])
     if kind == "List" or kind != kind_as_written or find_resource(table_of(SDK), f"kubernetes:{module}:{kind}", "list"):
         return True
     if _name_of(obj) is None:

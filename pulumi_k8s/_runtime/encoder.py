@@ -154,7 +154,7 @@ def _our_type_of(cls: type) -> ObjectType | None:
     for base in cls.__mro__:
         package, _, path = base.__module__.removesuffix("._inputs").partition(".")
         name = base.__name__.removesuffix("Args")
-        if package == _OFFICIAL_SDK and path in (*table_of(SDK).resource_modules.values(), "meta.v1"):
+        if package == _OFFICIAL_SDK and path in table_of(SDK).resource_modules.values():
             table = table_of(SDK).sibling(path)
             return table.type(name) if name in table.types else None
     return None

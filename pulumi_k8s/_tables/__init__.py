@@ -14,7 +14,7 @@ ref       `:Name` in the same module, `.apps.v1:Name` in the same package, or `p
 """
 
 from .specs import Field, Lifespan, ObjectType, ResourceSpec, Shape
-from .table import SDK, TABLE_FORMATS, Table, find_kind, find_resource, table_of
+from .table import SDK, TABLE_FORMATS, Table, find_kind, find_resource, table_of, token_module
 
 __all__ = [
     "SDK",
@@ -28,4 +28,5 @@ __all__ = [
     "find_kind",
     "find_resource",
     "table_of",
+    "token_module",
 ]

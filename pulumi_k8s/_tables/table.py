@@ -80,15 +80,21 @@ class Table:
         return self._find_table(f"{self.package}.{path}" if path else self.package)
 
 
+def token_module(api_version: str) -> str:
+    """The middle part of a token, in which the empty API group is written `core`."""
+    return "core/v1" if api_version == "v1" else api_version
+
+
 def find_resource(root: Table, token: str, role: str | None = None) -> ResourceSpec | None:
     """The resource with this token in the package whose root table is given."""
     _, module, name = token.split(":", 2)
     if module not in root.resource_modules:
         return None
     table = root.sibling(root.resource_modules[module])
+    quoted = json.dumps(token)
     # A class is named after its token, unless that name was taken or is no identifier.
     for candidate in sorted(table.resources, key=lambda candidate: candidate != name):
-        if json.dumps(token) in table.resources[candidate]:
+        if quoted in table.resources[candidate]:
             spec = table.resource(candidate)
             if spec.token == token and role in (None, spec.role):
                 return spec
@@ -96,5 +102,5 @@ def find_resource(root: Table, token: str, role: str | None = None) -> ResourceS
 
 
 def find_kind(root: Table, api_version: str, kind: str) -> ResourceSpec | None:
-    spec = find_resource(root, f"kubernetes:{'core/v1' if api_version == 'v1' else api_version}:{kind}", "kind")
+    spec = find_resource(root, f"kubernetes:{token_module(api_version)}:{kind}", "kind")
     return spec if spec and spec.api_version == api_version else None

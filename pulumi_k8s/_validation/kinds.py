@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from .._tables import ResourceSpec, Table, find_kind
+from .._tables import ResourceSpec, Table, find_kind, token_module
 from .findings import Finding, Severity
 from .suggestions import is_slip, nearest
 
@@ -48,5 +48,5 @@ def _group(api_version: str) -> str:
 
 
 def _kinds(root: Table, api_version: str) -> Iterator[ResourceSpec]:
-    table = root.sibling(root.resource_modules["core/v1" if api_version == "v1" else api_version])
+    table = root.sibling(root.resource_modules[token_module(api_version)])
     return (spec for spec in map(table.resource, table.resources) if spec.role == "kind")
