@@ -126,7 +126,7 @@ class Transport:
     def chunks(self, request: Request, response: Any, size: int = _CHUNK) -> Iterator[bytes]:
         """Raises Failure."""
         try:
-            yield from response.stream(size)
+            yield from response.stream(size, decode_content=True)
             return
         except self._network_errors as error:
             failure = self._network_failure(request, error)

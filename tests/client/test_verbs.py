@@ -1,8 +1,10 @@
 """Every verb against the real API server."""
 
 import base64
+import os
 import traceback
 from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
 from types import SimpleNamespace
 
 import pytest
@@ -204,6 +206,15 @@ def test_a_list_of_1200_objects(client, ns):
     assert [each.metadata.name for each in client.list(ConfigMap, namespace=ns)] == names
     (found,) = client.list(ConfigMap, field_selector="metadata.name=item-1199")
     assert found.metadata.namespace == ns
+
+
+def test_a_reply_that_the_server_compresses(client, ns):
+    data = {"text": os.urandom(200_000).hex()}  # it does so above 128 KiB
+    assert client.create(ConfigMap, {"metadata": {"name": "a"}, "data": data}, namespace=ns).data == data
+    assert [each.data for each in client.list(ConfigMap, namespace=ns)] == [data]
+    with client.watch(ConfigMap, namespace=ns, timeout=60) as watch:
+        client.delete(ConfigMap, "a", namespace=ns)
+        assert [(event.type, event.object.data) for event in islice(watch, 2)] == [("ADDED", data), ("DELETED", data)]
 
 
 def test_without_a_namespace_only_list_and_watch_cover_all(client, ns):
