@@ -21,9 +21,10 @@ from .census import is_kubernetes, title
 from .errors import RenderError, at
 from .objects import token_of
 from .provider import Providers, Registration, refuse_unknowns
+from .responses import Response, in_key_order
 from .supplied import remedy
 from .unknowns import Source, stand_in
-from .values import from_wire, merge, reference, reveal, secret_texts, to_wire
+from .values import from_wire, merge, reference, reveal, secret_texts
 
 _STACK = "pulumi:pulumi:Stack"
 _InvokeResponse: Any = getattr(resource_pb2, "ResourceInvokeResponse", provider_pb2.InvokeResponse)
@@ -43,17 +44,6 @@ class Engine:
 
     def RequirePulumiVersion(self, request: Any) -> None:
         """No engine runs, so none is too old."""
-
-
-class _WithUnknownId:
-    """A response whose id is a stand-in, which the message's own field cannot hold."""
-
-    def __init__(self, response: Any, source: Source) -> None:
-        self._response = response
-        self.id = stand_in(source)
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._response, name)
 
 
 # Older releases of Pulumi offer transforms only to a monitor that is a stub.
@@ -89,9 +79,8 @@ class Monitor(mocks.MockMonitor, resource_pb2_grpc.ResourceMonitorStub):
         self._states[urn] = state
         self.secrets |= secret_texts(state)
         id_ = state.get("id", "") if request.custom else ""
-        known_id = "" if isinstance(id_, Source) else str(id_)
-        response = resource_pb2.RegisterResourceResponse(urn=urn, id=known_id, object=to_wire(state))
-        return _WithUnknownId(response, id_) if isinstance(id_, Source) else response
+        id_ = stand_in(id_) if isinstance(id_, Source) else str(id_)
+        return Response(resource_pb2.RegisterResourceResponse(urn=urn), id=id_, object=in_key_order(state))
 
     def ReadResource(self, request: Any) -> Any:
         subject = self._providers.census.subject(request.type, request.name)
@@ -102,7 +91,7 @@ class Monitor(mocks.MockMonitor, resource_pb2_grpc.ResourceMonitorStub):
             resource.secret_outputs = request.additionalSecretOutputs
             state = self._states[urn] = self._providers.read(resource, request.id)
         self.secrets |= secret_texts(state)
-        return resource_pb2.ReadResourceResponse(urn=urn, properties=to_wire(state))
+        return Response(resource_pb2.ReadResourceResponse(urn=urn), properties=in_key_order(state))
 
     def Invoke(self, request: Any) -> Any:
         args = from_wire(request.args)
@@ -112,7 +101,7 @@ class Monitor(mocks.MockMonitor, resource_pb2_grpc.ResourceMonitorStub):
         else:
             with _blaming(None):
                 answer = self._answer(request.tok, transforms.transform_invoke(self._of_invokes, request.tok, args))
-        return _InvokeResponse(**{"return": to_wire(answer)})
+        return Response(_InvokeResponse(), **{"return": in_key_order(answer)})
 
     def Call(self, request: Any) -> Any:
         raise RenderError(f"the method {request.tok} runs in a provider, so it cannot be rendered")

@@ -8,7 +8,7 @@ from functools import cache, cached_property
 from typing import Any
 
 from .._runtime.references import registered_class
-from .._tables import SDK, ResourceSpec, find_kind, table_of
+from .._tables import SDK, ResourceSpec, find_kind, table_of, token_module
 from .._validation.protocol import DASHED_KEYS
 from .errors import RenderError, at
 from .values import map_keys, opened, redact, reveal
@@ -69,7 +69,7 @@ def group_of(api_version: str) -> str:
 
 
 def token_of(api_version: str, kind: str) -> str:
-    return f"kubernetes:{api_version if '/' in api_version else f'core/{api_version}'}:{kind}"
+    return f"kubernetes:{token_module(api_version)}:{kind}"
 
 
 def spec_of(token: str) -> ResourceSpec | None:

@@ -211,3 +211,24 @@ def test_an_invoke_transform_changes_a_functions_arguments():
         k8s.yaml.ConfigGroup("g", yaml=["{apiVersion: v1, kind: ConfigMap, metadata: {name: old}}"])
 
     assert [each.metadata.name for each in testing.render(program).get_all(ConfigMap)] == ["new"]
+
+
+def test_the_keys_of_an_outputs_map_come_in_one_order():
+    """Protobuf's own order changes with each process, and a checksum or an `env` list would follow it."""
+    keys = list("abcdefghijkl")
+    data = dict.fromkeys(reversed(keys), "x")
+    old = {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "old"}, "data": data}
+
+    def program():
+        custom = k8s.apiextensions.CustomResource("c", "a.io/v1", "Thing", spec={"parts": [data]})
+        maps = [
+            k8s.core.v1.ConfigMap("c", data=data).data,
+            k8s.core.v1.Secret("s", string_data=data).string_data,
+            k8s.core.v1.ConfigMap.get("old", "default/old").data,
+            custom.spec["parts"][0],
+        ]
+        pulumi.export("keys", [pulumi.Output.unsecret(each.apply(list)) for each in maps])
+        pulumi.export("function", list(pulumi.runtime.invoke("cloud:index:getTags", {}).value))
+
+    result = testing.render(program, existing=[old], outputs={"cloud:index:getTags": data})
+    assert result.exports == {"keys": [keys] * 4, "function": keys}
