@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import base64
+import gzip
+import io
 import math
 import os
 import ssl
@@ -10,11 +12,12 @@ import string
 import time
 import urllib.error
 import urllib.request
+import zlib
 from http.client import HTTPException, HTTPResponse, InvalidURL
 from importlib import import_module
 from importlib.util import find_spec
 from typing import Any, NamedTuple
-from urllib.parse import quote, urlsplit
+from urllib.parse import SplitResult, quote, urlsplit
 
 from .logins import login_for
 
@@ -25,6 +28,8 @@ class Limits(NamedTuple):
     size: float = math.inf
     may_leave_https: bool = False
     """Whether a redirect may lead from https to http."""
+    logs_in_after_redirects: bool = False
+    """If so, the same server gets the same login, and another gets its own from `.netrc`."""
 
 
 class Download(NamedTuple):
@@ -42,13 +47,13 @@ def download(url: str, limits: Limits) -> Download:
         opener = urllib.request.build_opener(_Redirects(limits), urllib.request.HTTPSHandler(context=_trust()))
         with opener.open(_request(url), timeout=limits.silence_seconds) as response:
             headers = response.headers
-            return Download(_read(response, limits), headers.get_content_type(), headers.get_content_charset())
+            return Download(_body(response, limits), headers.get_content_type(), headers.get_content_charset())
     except urllib.error.HTTPError as error:
         error.close()
         cause = f"the server answered {error.code} {error.reason}"
     except (ValueError, InvalidURL):  # their messages quote the URL
         cause = "it is not a valid URL"
-    except HTTPException:
+    except (HTTPException, EOFError, zlib.error):
         cause = "the answer was cut short, or is not HTTP"
     except OSError as error:
         reason = error.reason if isinstance(error, urllib.error.URLError) else error
@@ -60,18 +65,30 @@ class _Redirects(urllib.request.HTTPRedirectHandler):
     def __init__(self, limits: Limits) -> None:
         self._limits = limits
 
-    def redirect_request(self, req: urllib.request.Request, *details: Any) -> urllib.request.Request | None:
-        following = super().redirect_request(req, *details)
-        if following and following.type not in ("https", "http" if self._limits.may_leave_https else req.type):
+    http_error_308 = urllib.request.HTTPRedirectHandler.http_error_302  # Python 3.10 lacks it
+
+    def redirect_request(self, req: urllib.request.Request, *details: Any) -> urllib.request.Request:
+        following = _request(details[-1])
+        if following.type not in ("https", "http" if self._limits.may_leave_https else req.type):
             raise DownloadError(f"it redirects from {req.type} to {following.type}")
+        login = req.get_header("Authorization")
+        if not self._limits.logs_in_after_redirects:
+            following.remove_header("Authorization")
+        elif login and _is_same_server(urlsplit(req.full_url), urlsplit(following.full_url)):
+            following.add_unredirected_header("Authorization", login)
         return following
+
+
+def _is_same_server(old: SplitResult, new: SplitResult) -> bool:
+    is_upgrade = (old.scheme, old.port, new.scheme, new.port) == ("http", None, "https", None)
+    return old.hostname == new.hostname and (is_upgrade or (old.scheme, old.port) == (new.scheme, new.port))
 
 
 def _request(url: str) -> urllib.request.Request:
     parts = urlsplit(url)
     address = quote(parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl(), safe=string.punctuation)
     request = urllib.request.Request(address, headers={"User-Agent": "pulumi-k8s"})
-    if login := login_for(parts):  # a redirect may lead to another host, which must not see it
+    if login := login_for(parts):  # urllib would show an ordinary header to any host that a redirect names
         request.add_unredirected_header("Authorization", f"Basic {base64.b64encode(login.encode()).decode()}")
     return request
 
@@ -87,14 +104,21 @@ def _trust() -> ssl.SSLContext:
     return context
 
 
-def _read(response: HTTPResponse, limits: Limits) -> bytes:
+def _body(response: HTTPResponse, limits: Limits) -> bytes:
+    body = _read(response, limits)
+    if response.length:  # half a bundle may well be valid YAML
+        raise DownloadError("the answer was cut short")
+    # Object stores send a file as it was uploaded, whatever the client accepts.
+    is_compressed = response.headers.get("Content-Encoding", "").lower() == "gzip"
+    return _read(gzip.GzipFile(fileobj=io.BytesIO(body)), limits) if is_compressed else body
+
+
+def _read(stream: io.BufferedIOBase, limits: Limits) -> bytes:
     deadline, content = time.monotonic() + limits.total_seconds, bytearray()
-    while chunk := response.read1(2**20):
+    while chunk := stream.read1(2**20):
         content += chunk
         if len(content) > limits.size:
             raise DownloadError(f"it is larger than the limit of {limits.size / 2**20:g} MiB")
         if time.monotonic() > deadline:
             raise DownloadError(f"it takes longer than {limits.total_seconds:g} s")
-    if response.length:  # half a bundle may well be valid YAML
-        raise DownloadError("the answer was cut short")
     return bytes(content)

@@ -71,8 +71,9 @@ def _read_url(url: str) -> Source:
     from .._download import DownloadError, Limits, download, without_credentials
 
     name = without_credentials(url)
+    limits = Limits(SILENCE_SECONDS, may_leave_https=True, logs_in_after_redirects=True)  # as in pulumi_kubernetes
     try:
-        answer = download(url, Limits(SILENCE_SECONDS, may_leave_https=True))  # as pulumi_kubernetes may
+        answer = download(url, limits)
     except DownloadError as error:
         raise ManifestError(f"{find_caller()}: cannot read {name}: {error}") from None
     return decode_text(name, answer.body, answer.charset, fallback="latin-1")

@@ -1,6 +1,7 @@
 """Files, globs and URLs."""
 
 import codecs
+import gzip
 import subprocess
 import sys
 
@@ -8,6 +9,7 @@ import pulumi
 import pytest
 
 import pulumi_k8s as k8s
+from pulumi_k8s._download import DownloadError, Limits, download
 from pulumi_k8s._overlays import reading
 from tests.support.overlays import run
 
@@ -83,11 +85,31 @@ def test_globs(folder):
         assert warning.endswith(f"no file matches {pattern!r} in {folder}")
 
 
-def test_a_url_with_a_charset_a_space_and_a_redirect(server):
-    server.pages["/a%20b"] = 302, {"Location": "/c"}, b""
+@pytest.mark.parametrize("status", [301, 302, 307, 308])
+def test_a_url_with_a_charset_a_space_and_a_redirect(status, server):
+    server.pages["/a%20b"] = status, {"Location": "/c"}, b""
     server.pages["/c"] = 200, {"Content-Type": "text/yaml; charset=windows-1252"}, TEXT.encode("cp1252")
     assert text_of(f"{server.url.replace('//', '//me:p%40ss@')}/a b") == TEXT
-    assert server.logins == {"/a%20b": "me:p@ss", "/c": None}
+    assert server.logins == {"/a%20b": "me:p@ss", "/c": "me:p@ss"}
+
+
+@pytest.mark.parametrize(("netrc", "login"), [("", None), ("machine localhost login you password own", "you:own")])
+def test_a_login_does_not_follow_a_redirect_to_another_host(netrc, login, server, tmp_path, monkeypatch):
+    monkeypatch.setenv("no_proxy", "127.0.0.1,localhost")
+    (tmp_path / "netrc").write_text(netrc)
+    server.pages["/a"] = 302, {"Location": f"http://localhost:{server.server_port}/b"}, b""
+    server.pages["/b"] = 200, {}, TEXT.encode()
+    assert text_of(f"{server.url.replace('//', '//me:not-real@')}/a") == TEXT
+    assert server.logins == {"/a": "me:not-real", "/b": login}
+
+
+def test_a_compressed_answer(server):
+    packed, headers = gzip.compress(TEXT.encode() * 100), {"Content-Encoding": "gzip"}
+    server.pages |= {"/a": (200, headers, packed), "/cut": (200, headers, packed[:-20])}
+    assert text_of(f"{server.url}/a") == TEXT * 100
+    assert "cut short" in error_of(f"{server.url}/cut")
+    with pytest.raises(DownloadError, match="larger than the limit"):
+        download(f"{server.url}/a", Limits(10, size=len(packed)))
 
 
 def test_a_login_from_netrc(server, tmp_path):
