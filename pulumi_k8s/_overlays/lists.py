@@ -63,16 +63,18 @@ class _Expansion:
 
     def deploy(self, items: Any) -> Any:
         """At once where all names are plain, so that an error is raised on the program's own line."""
-        return _then([items], lambda given: self._deploy_items(given[0]))
+        return _then([items], lambda given: self._deploy_items(given[0], items))
 
-    def _deploy_items(self, items: object) -> Any:
+    def _deploy_items(self, items: object, as_given: object) -> Any:
         if not isinstance(items, Sequence) or isinstance(items, str):
             raise ValidationError(f"{self._heading}: items must be a list, not {type(items).__name__}")
-        return _then(items, self._deploy_objects)
+        origins = [[each for each in (as_given, item) if isinstance(each, pulumi.Output)] for item in items]
+        return _then(items, lambda known: self._deploy_objects(known, origins))
 
-    def _deploy_objects(self, items: list[Any]) -> Any:
+    def _deploy_objects(self, items: list[Any], origins: list[list[pulumi.Output[Any]]]) -> Any:
         objects = [self._fields(index, item) for index, item in enumerate(items)]
         places = [_then([obj.get("metadata")], lambda given: _place(given[0])) for obj in objects]
+        objects = list(map(_derived_from, origins, objects))
         return _then(places, lambda known: self._construct(objects, known))
 
     def _fields(self, index: int, item: object) -> dict[str, Any]:
@@ -85,7 +87,7 @@ class _Expansion:
         for key, needed in (("kind", spec.kind), ("apiVersion", spec.api_version), ("api_version", spec.api_version)):
             if isinstance(fields.get(key), str) and fields[key] != needed:
                 raise ValidationError(f"{self._heading}: items[{index}].{key} is {fields[key]!r}, not {needed!r}")
-        return fields
+        return fields | {"metadata": _readable_twice(fields.get("metadata"))}
 
     def _construct(self, objects: list[dict[str, Any]], places: list[str | None]) -> dict[str, pulumi.Resource]:
         first_at: dict[str, int] = {}
@@ -114,6 +116,27 @@ def _then(values: Sequence[Any], use: Callable[[list[Any]], Any]) -> Any:
         return use([found.get(index, value) for index, value in enumerate(values)])
 
     return pulumi.Output.all(*waiting.values()).apply(resume)
+
+
+def _derived_from(origins: list[pulumi.Output[Any]], fields: dict[str, Any]) -> dict[str, Any]:
+    """An item that was taken out of Outputs keeps their secretness and their dependencies."""
+    if not origins:
+        return fields
+    origin = pulumi.Output.all(*origins)
+
+    def derived(value: object) -> object:
+        return None if value is None else origin.apply(lambda _: value)
+
+    return {key: derived(value) for key, value in fields.items()}
+
+
+def _readable_twice(metadata: object) -> object:
+    """A coroutine gives its value once, and the name is needed first for the URN and then for the object."""
+    if isinstance(metadata, Awaitable):
+        return pulumi.Output.from_input(metadata)
+    fields = _as_dict(metadata) or {}
+    waiting = [key for key in ("namespace", "name") if isinstance(fields.get(key), Awaitable)]
+    return fields | {key: pulumi.Output.from_input(fields[key]) for key in waiting} if waiting else metadata
 
 
 def _place(metadata: object) -> Any:

@@ -128,6 +128,22 @@ def test_reordering_an_expanded_list_changes_nothing(stack, cluster, namespace):
     project.preview(expect_no_changes=True)
 
 
+def test_an_expanded_item_from_a_secret_is_not_in_the_state(stack, cluster, namespace):
+    program = """
+        import pulumi
+        import pulumi_k8s as k8s
+
+        maps = k8s.core.v1.ConfigMapList.expand("maps", items=pulumi.Config().require_secret_object("maps"))
+    """
+    project = stack(program)
+    item = {"metadata": {"name": "login", "namespace": namespace}, "data": {"k": "not-real"}}
+    project.set_config({"maps": [item]}, secret=True)
+    project.up()
+    assert cluster.get(f"/api/v1/namespaces/{namespace}/configmaps/login")["data"] == {"k": "not-real"}
+    assert "not-real" not in project.state_file.read_text()
+    project.preview(expect_no_changes=True)
+
+
 CREDENTIALS = """
     import pathlib
     import yaml

@@ -58,6 +58,32 @@ def test_an_item_of_a_secret_list_is_secret():
     assert recording.request("maps:x")["additionalSecretOutputs"] == ["data", "stringData"]
 
 
+@pytest.mark.parametrize("is_whole_list", [True, False])
+def test_an_item_from_an_output_keeps_its_secretness_and_dependencies(is_whole_list):
+    def items():
+        password = pulumi.Output.secret(k8s.core.v1.Namespace("source").id)
+        item = password.apply(lambda text: manifest(binary_data={"b": "YQ=="}, data={"k": text}, immutable=None))
+        return pulumi.Output.all(item) if is_whole_list else [item]
+
+    recording = expand(items)
+    hidden = {"metadata": {"name": "x"}, "binaryData": {"b": "YQ=="}, "data": {"k": "source-id"}}
+    assert recording.inputs("maps:x") == manifest() | {key: secret(value) for key, value in hidden.items()}
+    assert recording.request("maps:x")["dependencies"] == [recording.request("source")["urn"]]
+
+
+def test_names_may_come_from_coroutines():
+    async def later(value):
+        return value
+
+    def items():
+        metadata = k8s.meta.v1.ObjectMetaArgs(name=later("args"), namespace=later("shop"))
+        return [{"metadata": later({"name": later("dict")})}, ConfigMapArgs(metadata=metadata)]
+
+    recording = expand(items)
+    assert recording.inputs("maps:dict")["metadata"] == {"name": "dict"}
+    assert recording.inputs("maps:shop/args")["metadata"] == {"name": "args", "namespace": "shop"}
+
+
 def test_a_list_of_a_generated_package(tmp_path):
     source = crds.save(tmp_path / "crd.yaml", crds.crd(crds.obj(maxSize=crds.TEXT), group="expanded.example.com"))
     assert crds.generate(tmp_path, "expanded_widgets", source) == 0
