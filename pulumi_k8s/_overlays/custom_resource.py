@@ -41,6 +41,12 @@ class CustomInputs(Inputs):
     def token(self) -> str:
         return self._spec.token
 
+    def begin(self, given: Mapping[str, Any], opts: pulumi.ResourceOptions) -> None:
+        fields = dict(given)
+        if "apiVersion" in fields:  # a transformation set it, in Kubernetes' spelling
+            fields["api_version"] = fields.pop("apiVersion")
+        super().begin(fields, opts)
+
     def __iter__(self) -> Iterator[str]:
         return ("apiVersion" if key == "api_version" else key for key in self._keys)
 

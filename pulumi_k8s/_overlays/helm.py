@@ -20,6 +20,10 @@ from .manifests import Manifest
 __all__ = ["BaseChartOpts", "Chart", "ChartOpts", "FetchOpts", "LocalChartOpts"]
 
 
+class _NameOfAChart(str):
+    """A `release_name` that a Chart put on its options, not the program. Other Charts may share those options."""
+
+
 class Chart(ObjectGroup):
     """The objects that `helm template` gives, each deployed as a resource of its own."""
 
@@ -43,10 +47,13 @@ class Chart(ObjectGroup):
         source, for_children = Source(f"{find_caller()}: Chart {name!r}"), child_options(self, opts)
 
         self._k8s_values = config.values  # `pulumi-k8s render` learns from it which are secret
+        config.release_name = _NameOfAChart(name)
         given = resolved_options(config)
 
         def render(options: dict[str, Any]) -> Resources:
-            text = given.apply(lambda _: _checked_json(source, options | {"release_name": name}))  # keeps secretness
+            if isinstance(options["release_name"], _NameOfAChart):
+                options = options | {"release_name": name}
+            text = given.apply(lambda _: _checked_json(source, options))  # keeps secretness
             manifest = Manifest(source, for_children, config.transformations, skip_await=options["skip_await"])
             password = (options.get("fetch_opts") or {}).get("password")
             return manifest.deploy("kubernetes:helm:template", {"jsonOpts": text}, secret=password)

@@ -55,6 +55,9 @@ class FetchOpts:
 class BaseChartOpts:
     """What ChartOpts and LocalChartOpts share."""
 
+    release_name: str
+    """The release's name in the templates. A Chart sets it when it is given these options."""
+
     def __init__(
         self,
         namespace: _Text = None,
@@ -178,9 +181,7 @@ def resolved_options(config: object) -> pulumi.Output[dict[str, Any]]:
         if options["transformations"] is not None:  # functions have no JSON; the provider skips the key
             options["transformations"] = [{} for _ in options["transformations"]]
         if options.get("fetch_opts") is not None:
-            # It only says how to get the chart. A secret password does not make the chart's objects secret.
-            fetch = pulumi.Output.from_input(options["fetch_opts"]).apply(_resolved_fields)
-            options["fetch_opts"] = pulumi.Output.unsecret(fetch)
+            options["fetch_opts"] = pulumi.Output.from_input(options["fetch_opts"]).apply(_resolved_fields)
         return pulumi.Output.from_input(options)
 
     return pulumi.Output.from_input(None).apply(read)
@@ -191,7 +192,8 @@ def as_json(options: Mapping[str, Any]) -> str:
 
 
 def _resolved_fields(value: object) -> pulumi.Output[Any]:
-    return pulumi.Output.from_input(_as_data(value))
+    """A FetchOpts only says how to get the chart: a secret password in it does not make the chart's objects secret."""
+    return pulumi.Output.unsecret(pulumi.Output.from_input(_as_data(value)))
 
 
 def _as_data(value: object) -> Any:

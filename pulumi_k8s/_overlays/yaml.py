@@ -43,8 +43,9 @@ class ConfigFile(ObjectGroup):
         name = component_name("ConfigFile", name, resource_prefix, opts)
         if file_id is not None:
             warnings.warn("file_id is deprecated: use file", DeprecationWarning, stacklevel=2)
-        source = read(_location("ConfigFile", file if file_id is None else file_id))
+        location = _location("ConfigFile", file if file_id is None else file_id)
         super().__init__("kubernetes:yaml:ConfigFile", name, {}, opts)
+        source = read(location)  # only now: a stack whose program catches the error has the empty component
         manifest = Manifest(source, child_options(self, opts), transformations, resource_prefix, skip_await)
         self._k8s_finish([manifest.deploy(_DECODE, {"text": source.text})])
 

@@ -208,6 +208,41 @@ def chart_that_is_not_known_yet(k8s):
 
 
 @same
+def chart_with_a_password_from_a_secret(k8s):
+    v3, password = k8s.helm.v3, Output.secret("not-real")
+    fetch = password.apply(lambda text: v3.FetchOpts(password=text))
+    chart = v3.Chart("web", v3.ChartOpts("web", fetch_opts=fetch))
+    pulumi.export("data", chart.get_resource("v1/ConfigMap", "settings", "shop").data)
+
+
+@same
+def chart_with_fetch_options_in_a_dict(k8s):
+    k8s.helm.v3.Chart("web", k8s.helm.v3.ChartOpts("web", fetch_opts={"password": Output.secret("not-real")}))
+
+
+@same
+def release_name_on_the_options(k8s):
+    config = k8s.helm.v3.ChartOpts("web", resource_prefix="pre")
+    k8s.helm.v3.Chart("web", config)
+    pulumi.export("name", config.release_name)
+    config.release_name = "other"
+
+
+@same
+def file_that_may_be_missing(k8s):
+    with pytest.raises(FileNotFoundError):
+        k8s.yaml.ConfigFile("optional", "absent.yaml")
+
+
+@same
+def custom_resource_moved_by_a_transformation(k8s):
+    def move(args):
+        return pulumi.ResourceTransformationResult({**args.props, "apiVersion": "example.com/v2"}, args.opts)
+
+    k8s.apiextensions.CustomResource("w", "example.com/v1", "Widget", opts=ResourceOptions(transformations=[move]))
+
+
+@same
 def options_as_json(k8s):
     pulumi.export("json", k8s.helm.v3.ChartOpts("web", fetch_opts=k8s.helm.v3.FetchOpts(repo="r")).to_json())
 
