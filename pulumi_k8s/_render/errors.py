@@ -3,20 +3,16 @@
 from __future__ import annotations
 
 import asyncio
-import base64
 import re
 import sys
 import traceback
-from collections.abc import Iterable
 from types import FrameType
 
 import pulumi
 
 from .._runtime.caller import Caller
-from .._validation.values import REDACTED
 
 _STDLIB = traceback.__file__.removesuffix("traceback.py")
-_SHORTEST_SECRET = 3  # hiding every "1" would make a message unreadable, and give the secret away
 
 
 class RenderError(Exception):
@@ -60,19 +56,6 @@ def summarize(error: BaseException, fallback_line: str | None = None) -> str:
     elif re.match(r"[^\n]+?:\d+(:\d+)?: ", text):
         return text
     return at(raising_line(error) or fallback_line, text)
-
-
-def hide(secrets: Iterable[str], text: str) -> str:
-    """Text that is not ours, without the secrets in it: as they are, as Python quotes them, or in base64."""
-    forms = {
-        form
-        for secret in secrets
-        if len(secret) >= _SHORTEST_SECRET
-        for form in (secret, repr(secret)[1:-1], base64.b64encode(secret.encode(errors="replace")).decode())
-    }
-    for form in sorted(forms, key=lambda form: (-len(form), form)):
-        text = text.replace(form, REDACTED)
-    return text
 
 
 def is_users(frame: FrameType) -> bool:

@@ -113,7 +113,7 @@ class Providers:
         elif twin := self.existing.twin_of(body):
             state = states.as_reported(merge(twin, body))
         else:
-            state = states.state_of_unseen(body, self._wire_fields(resource), resource.source)
+            state = self._unseen(resource, body, resource.source)
         return state | {"id": states.id_of(state)}
 
     def _collect(self, resource: Registration, body: dict[str, Any], *, is_partial: bool = False) -> dict[str, Any]:
@@ -169,17 +169,17 @@ class Providers:
         if self.existing.is_given:
             raise RenderError(f"{id_} is not among the existing objects")
         source = Source(f"{sought['kind']} {id_!r}", REMEDY)
-        return states.state_of_unseen(sought, self._wire_fields(resource), source)
+        return self._unseen(resource, sought, source)
 
     def _namespace(self, resource: Registration) -> Any:
         namespace = self._namespaces.get(resource.provider) if resource.provider else self.default_namespace
         refuse_unknowns({"its provider's namespace": namespace})
         return namespace
 
-    def _wire_fields(self, resource: Registration) -> set[str]:
-        if spec := spec_of(resource.token):
-            return {each.sent for each in spec.outputs.fields}
-        return self.census.fields(resource.token, resource.name) - {"api_version"}
+    def _unseen(self, resource: Registration, body: dict[str, Any], source: Source) -> dict[str, Any]:
+        spec = spec_of(resource.token)
+        fields = self.census.fields(resource.token, resource.name) - {"api_version"}
+        return states.state_of_unseen(body, spec.outputs if spec else None, fields, source)
 
 
 def _type_of(token: str) -> dict[str, str]:

@@ -23,13 +23,13 @@ from .._runtime.settings import read_settings
 from . import failures, isolation
 from .callbacks import Tasks
 from .census import V3_CHART, Census
-from .errors import RenderError, hide, summarize
+from .errors import RenderError, summarize
 from .existing import Existing
 from .monitor import Engine, Monitor
 from .objects import Manifest, check_duplicates, in_order
 from .project import Project
 from .provider import Providers
-from .secrecy import with_repeats_marked
+from .secrecy import hide, with_repeats_marked
 from .settle import settle
 from .supplied import Supplied
 from .unknowns import Source, stand_in

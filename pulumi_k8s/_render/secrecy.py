@@ -1,14 +1,19 @@
-"""Marks what is secret in an object, though Pulumi has not marked it."""
+"""Finds what is secret in an object or a message, though Pulumi has not marked it."""
 
 from __future__ import annotations
 
-from collections.abc import Collection
+import base64
+import json
+from collections.abc import Collection, Iterable, Iterator
 from typing import Any
+from urllib.parse import quote, quote_plus
 
-from .errors import hide
+from .._validation.values import REDACTED
 from .values import Secret, conceal, map_leaves, merge, opened
 
 _LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
+_SHORTEST_SECRET = 3  # hiding every "1" would make a message unreadable, and give the secret away
+_ESCAPED_BY_GO = {ord(character): f"\\u{ord(character):04x}" for character in "<>&"}
 
 
 def is_secret_kind(obj: dict[str, Any]) -> bool:
@@ -27,14 +32,20 @@ def with_secrets_marked(obj: dict[str, Any]) -> dict[str, Any]:
 
 
 def with_repeats_marked(obj: dict[str, Any], secrets: Collection[str]) -> dict[str, Any]:
-    """Whatever repeats a secret, plainly or in base64, is secret too."""
+    """Whatever repeats a secret, in any of its spellings or with its lines indented, is secret too."""
+    if not secrets:
+        return obj
+    spellings = set(_spellings(secrets))
+    blocks = {_unindented(each) for each in spellings if "\n" in each.strip()}
 
     def marked(leaf: Any) -> Any:
-        is_text_or_number = type(leaf) in (str, int, float)
-        is_secret = is_text_or_number and (str(leaf) in secrets or hide(secrets, str(leaf)) != str(leaf))
-        return Secret(leaf) if is_secret else leaf
+        if type(leaf) not in (str, int, float):
+            return leaf
+        text = str(leaf)
+        is_repeat = text in secrets or any(each in text for each in spellings)
+        return Secret(leaf) if is_repeat or any(block in _unindented(text) for block in blocks) else leaf
 
-    return dict(map_leaves(obj, marked)) | {key: obj[key] for key in ("apiVersion", "kind")} if secrets else obj
+    return dict(map_leaves(obj, marked)) | {key: obj[key] for key in ("apiVersion", "kind")}
 
 
 def secret_but_for_identity(obj: dict[str, Any]) -> dict[str, Any]:
@@ -43,3 +54,28 @@ def secret_but_for_identity(obj: dict[str, Any]) -> dict[str, Any]:
     if isinstance(obj.get("metadata"), dict):
         hidden["metadata"] |= {key: obj["metadata"][key] for key in ("name", "namespace") if key in obj["metadata"]}
     return hidden | {key: obj[key] for key in ("apiVersion", "kind")}
+
+
+def hide(secrets: Iterable[str], text: str) -> str:
+    """Text that is not ours, without the secrets in it."""
+    for spelling in sorted(set(_spellings(secrets)), key=lambda each: (-len(each), each)):
+        text = text.replace(spelling, REDACTED)
+    return text
+
+
+def _spellings(secrets: Iterable[str]) -> Iterator[str]:
+    """As they are, and as Python, JSON, YAML, a URL or base64 would hold them."""
+    for secret in secrets:
+        if len(secret) < _SHORTEST_SECRET:
+            continue
+        data, in_json = secret.encode(errors="replace"), json.dumps(secret, ensure_ascii=False)[1:-1]
+        yield from (secret, repr(secret)[1:-1], secret.replace("'", "''"))
+        yield from (in_json, in_json.translate(_ESCAPED_BY_GO), json.dumps(secret)[1:-1])
+        yield from (quote(data), quote(data, safe=""), quote_plus(data), base64.b64encode(data).decode())
+        for start in range(3):  # inside a longer text, as in `user:password`, base64 may group its bytes in three ways
+            if whole_groups := data[start : len(data) - (len(data) - start) % 3]:
+                yield base64.b64encode(whole_groups).decode()
+
+
+def _unindented(text: str) -> str:
+    return "\n".join(line.strip() for line in text.strip().splitlines())

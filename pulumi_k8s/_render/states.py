@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import base64
+from dataclasses import replace
 from typing import Any
 
+from .._tables import ObjectType, Shape
 from .objects import as_pulumi_spells, is_namespaced, metadata_of
 from .secrecy import is_secret_kind, with_secrets_marked
 from .unknowns import Source
-from .values import Secret, map_leaves, merge, opened, reveal
+from .values import Secret, leaves, map_leaves, merge, opened, reveal
 
 _SET_BY_SERVER = ("uid", "resourceVersion", "creationTimestamp", "generation", "managedFields")
+_FILLED_SECRET = "kubernetes.io/service-account-token"
 _ASSIGNED_IN_SPEC = {
     "Service": ("clusterIP", "clusterIPs", "ipFamilies"),
     "PersistentVolumeClaim": ("volumeName", "storageClassName"),
@@ -37,18 +40,23 @@ def state_of_created(body: dict[str, Any], source: Source) -> dict[str, Any]:
             _complete_ports(state["spec"], source)
     if is_secret_kind(body):
         state["data"] = merge(state.get("data") or {}, map_leaves(state.get("stringData") or {}, _base64))
+        if reveal(state["type"]) == _FILLED_SECRET:
+            state["data"] = _partly_known(state["data"], None, source.at("data"))
     state["status"] = source.at("status")
     return as_reported(state)
 
 
-def state_of_unseen(body: dict[str, Any], fields: set[str], source: Source) -> dict[str, Any]:
-    """Of an object that is patched or read. What the program did not say about it is unknown."""
-    state: dict[str, Any] = {field: source.at(field) for field in fields} | _with_identity(body, source)
-    for key in ("labels", "annotations"):
-        state["metadata"].setdefault(key, source.at("metadata", key))
-    if (body["apiVersion"], body["kind"]) == ("v1", "Service") and "spec" in body:
-        state["spec"] = merge({key: source.at("spec", key) for key in _ASSIGNED_IN_SPEC["Service"]}, body["spec"])
-    return as_reported(state)
+def state_of_unseen(body: dict[str, Any], type_: ObjectType | None, fields: set[str], source: Source) -> dict[str, Any]:
+    """Of an object that is patched or read. What the program did not say about it is unknown.
+
+    `fields` names the outputs of a resource that has no type.
+    """
+    metadata = _with_identity(body, source)["metadata"]
+    for key in ("labels", "annotations", "finalizers", "ownerReferences"):
+        place = source.at("metadata", key)
+        metadata[key] = _partly_known(metadata[key], None, place) if key in metadata else place
+    untyped = {} if type_ else {field: source.at(field) for field in fields}
+    return as_reported(untyped | _known_fields(body, type_, source) | {"metadata": metadata})
 
 
 def as_reported(obj: dict[str, Any]) -> dict[str, Any]:
@@ -70,7 +78,28 @@ def _with_identity(body: dict[str, Any], source: Source) -> dict[str, Any]:
     return body | {"metadata": metadata | given}
 
 
+def _known_fields(given: dict[str, Any], type_: ObjectType | None, source: Source) -> dict[str, Any]:
+    shapes = {field.wire: field.shape for field in type_.fields} if type_ else {}
+    known = {key: _partly_known(value, shapes.get(key), source.at(key)) for key, value in given.items()}
+    return {key: source.at(key) for key in shapes} | known
+
+
+def _partly_known(given: Any, shape: Shape | None, source: Source) -> Any:
+    """A value to whose objects and maps the cluster may have added entries."""
+    value = opened(given)
+    if isinstance(value, list) and shape and shape.kind == "list":
+        return [_partly_known(item, shape.item, source.at(index)) for index, item in enumerate(value)]
+    if not isinstance(value, dict):
+        return given
+    if shape and shape.kind == "object":
+        return _known_fields(value, shape.type, source)
+    partial = replace(source, known=_known_fields(reveal(value), None, source))
+    return Secret(partial) if any(is_secret for _, _, is_secret in leaves(given)) else partial
+
+
 def _complete_ports(spec: dict[str, Any], source: Source) -> None:
+    if (reveal(spec["type"]), reveal(spec.get("externalTrafficPolicy"))) == ("LoadBalancer", "Local"):
+        spec.setdefault("healthCheckNodePort", source.at("spec", "healthCheckNodePort"))
     ports = opened(spec.get("ports"))
     if not isinstance(ports, list):
         return

@@ -8,6 +8,7 @@ from typing import Any
 from .._tables import ObjectType, Shape
 from .errors import RenderError
 from .objects import spec_of
+from .unknowns import Source
 from .values import leaves, merge, opened, reveal
 
 
@@ -58,6 +59,8 @@ def _laid_over(state: Any, given: Any) -> Any:
         return old | {key: _laid_over(old.get(key), item) for key, item in given.items()}
     if isinstance(old, list) and isinstance(given, list) and len(old) == len(given):
         return list(map(_laid_over, old, given))
+    if isinstance(unknown := reveal(state), Source) and isinstance(given, dict):
+        given = _laid_over(dict(unknown.known), given)
     return merge(state, given)
 
 

@@ -10,7 +10,8 @@ from typing import Any
 
 from pulumi_k8s_generator.yamlio import kubernetes_objects, read_documents
 
-from .errors import RenderError, hide
+from .errors import RenderError
+from .secrecy import hide
 
 Warn = Callable[[str], None]
 _TIMEOUT_SECONDS = 300

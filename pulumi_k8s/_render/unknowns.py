@@ -9,7 +9,8 @@ from __future__ import annotations
 import itertools
 import re
 import sys
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Any, NoReturn, cast
 
 import pulumi
@@ -38,6 +39,8 @@ class Source:
     owner: str
     remedy: str
     path: str = ""
+    known: Mapping[str, Any] = field(default_factory=dict, compare=False, repr=False)
+    """The entries that the program gave, of a map to which a cluster may add others."""
 
     def __str__(self) -> str:
         return f"{self.path} of {self.owner}" if self.path else self.owner
@@ -84,8 +87,10 @@ class Unknown:
             self._refuse()
         return type(self)
 
-    def __getitem__(self, key: object) -> Unknown:
-        return stand_in(self._source.at(key))
+    def __getitem__(self, key: object) -> Any:
+        source = self._source
+        value = source.known[key] if isinstance(key, str) and key in source.known else source.at(key)
+        return stand_in(value) if isinstance(value, Source) else value
 
     def __repr__(self) -> str:
         return self._source.label()

@@ -1,6 +1,7 @@
 """YAML, Kustomize and Helm, with the real programs."""
 
 import base64
+import json
 import os
 import subprocess
 
@@ -87,6 +88,27 @@ def test_a_chart_is_rendered_and_its_secret_values_stay_secret(project, cli, wit
     assert cli(folder)[1].endswith('data:\n  count: "3"\n  encoded: <secret>\n  word: <secret>\n')
     status, _, err = cli(folder, "--config", "count=0")
     assert status == 1 and "__main__.py:3" in err and "`helm template` failed" in err and "hunter2" not in err
+
+
+def test_a_secret_that_a_chart_quotes_encodes_or_indents_stays_secret(project, cli, with_tools):
+    template = """
+        apiVersion: v1
+        kind: ConfigMap
+        metadata: {name: r}
+        data:
+          auth0: {{ printf "me:%s" .Values.word | b64enc }}
+          auth1: {{ printf "you:%s!" .Values.word | b64enc }}
+          auth2: {{ printf "them:%s" .Values.word | b64enc }}
+          indented: {{ toYaml (dict "key" .Values.key) | quote }}
+          json: {{ toJson .Values.word | quote }}
+          plain: {{ .Values.count | quote }}
+          url: db://me:{{ urlquery .Values.word }}@host
+    """
+    secrets = {"word": 'p@ss "w<rd/é', "key": "-----BEGIN-----\nMIIEvQIBADAN\n-----END-----\n"}
+    values = f"{{key: pulumi.Output.secret(text) for key, text in {secrets!a}.items()}}"
+    folder = project(CHARTS["v4"].replace("VALUES", values), FILES | {"chart/templates/all.yaml": template})
+    data = json.loads(cli(folder, "--format", "json")[1])["items"][0]["data"]
+    assert data == dict.fromkeys(("auth0", "auth1", "auth2", "indented", "json", "url"), "<secret>") | {"plain": "1"}
 
 
 def test_values_win_over_value_files(project, with_tools):

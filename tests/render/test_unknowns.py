@@ -13,8 +13,22 @@ from pulumi_k8s import lookup, testing
 from pulumi_k8s.core.v1 import ConfigMap, Service
 
 
-def service():
-    return Service("web", spec={"type": "LoadBalancer", "ports": [{"port": 80}]})
+def service(**spec):
+    return Service("web", spec={"type": "LoadBalancer", "ports": [{"port": 80}], **spec})
+
+
+def patch():
+    return k8s.core.v1.ServicePatch("p", metadata={"name": "a", "labels": {"a": "1"}}, spec={"ports": [{"port": 80}]})
+
+
+def custom_patch():
+    spec = {"tls": {"host": pulumi.Output.secret("h")}}
+    return k8s.apiextensions.CustomResourcePatch("q", "a.io/v1", "Thing", metadata={"name": "a"}, spec=spec)
+
+
+def token():
+    metadata = {"annotations": {"kubernetes.io/service-account.name": "robot"}}
+    return k8s.core.v1.Secret("t", type="kubernetes.io/service-account-token", metadata=metadata, data={"a": "MQ=="})
 
 
 def ip():
@@ -59,6 +73,16 @@ VALUES = {
         lambda: k8s.core.v1.ConfigMapPatch("p", metadata={"name": "a"}).data["key"],
         "data.key of ConfigMapPatch 'p'",
     ),
+    "beside a patched key": (lambda: patch().metadata.labels.apply(lambda labels: labels.get("b", "")), "labels.b of"),
+    "a patched map": (lambda: patch().metadata.labels.apply(json.dumps), "metadata.labels of ServicePatch 'p'"),
+    "beside a patched field": (lambda: patch().spec.external_name, "spec.externalName of ServicePatch 'p'"),
+    "in a patched list": (lambda: patch().spec.ports[0].name, "spec.ports[0].name of ServicePatch 'p'"),
+    "in a secret custom patch": (lambda: custom_patch().spec["tls"].apply(lambda tls: tls.get("key", "")), "spec.tls.key of"),
+    "health check port": (
+        lambda: service(external_traffic_policy="Local").spec.health_check_node_port.apply(str),
+        "spec.healthCheckNodePort of Service 'web'",
+    ),
+    "secret token": (lambda: token().data.apply(lambda data: data.get("token", "")), "data.token of Secret 't'"),
 }
 
 
@@ -77,7 +101,7 @@ def test_in_an_export_it_is_unknown(case):
         ConfigMap("late", data={"x": ConfigMap("early").metadata.name})
 
     result = testing.render(program)
-    assert result.exports["x"] == {"value": "<secret>" if case == "secret" else testing.UNKNOWN, "known": 1}
+    assert result.exports["x"] == {"value": "<secret>" if "secret" in case else testing.UNKNOWN, "known": 1}
     assert result.get(ConfigMap, "late").data == {"x": "early"}
 
 
@@ -175,6 +199,17 @@ def test_outputs_supply_them():
     }
     assert result.get(Service, "web").spec.cluster_ip is None
     assert result.warnings == ["outputs['typo'] matches nothing in the program"]
+
+
+def test_what_the_program_gave_of_a_partly_known_map_is_known():
+    def program():
+        patched, secret = patch(), token()
+        pulumi.export("plain", [patched.metadata.labels["a"], patched.spec.ports[0].port])
+        pulumi.export("secret", [custom_patch().spec["tls"]["host"], secret.data["a"], secret.data["token"]])
+
+    result = testing.render(program, outputs={"t": {"data": {"token": "Mg=="}}})
+    assert result.exports == {"plain": ["1", 80], "secret": ["<secret>"] * 3}
+    assert result.secret_exports == {"secret": ["h", "MQ==", "Mg=="]}
 
 
 def test_a_function_needs_its_result():
