@@ -26,6 +26,8 @@ class _BodyEncoder(Encoder):
     def walk(self, value: Any, shape: Shape | None, path: Path, container: Any = None) -> Any:
         if isinstance(value, int):  # of any size: unlike the engine, JSON does not round
             return value
+        if isinstance(value, float) and value.is_integer() and abs(value) <= 2**53:
+            return int(value)  # the engine gives port 80 as 80.0, which the server refuses
         return super().walk(value, shape, path, container)
 
     def walk_object(self, value: Mapping[Any, Any], type_: ObjectType, path: Path) -> dict[str, Any]:

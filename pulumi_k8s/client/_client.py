@@ -68,8 +68,8 @@ class Client:
         :param retries: How often a request that is safe to repeat is repeated after a transient failure.
         :param strict: Raise UnknownFields when a reply has fields that its class lacks.
         """
-        if not 0 < timeout < 1e9 or retries < 0:
-            raise ValueError("timeout must be a positive number of seconds, and retries may not be negative")
+        if not (isinstance(timeout, int | float) and 0 < timeout < 1e9 and isinstance(retries, int) and retries >= 0):
+            raise ValueError("timeout must be a positive number of seconds, and retries an integer of 0 or more")
         self._api = Api(kubeconfig, context, timeout=timeout, retries=retries)
         self._strict = strict
         self._watches: weakref.WeakSet[Watch[Any]] = weakref.WeakSet()
@@ -91,6 +91,7 @@ class Client:
     ) -> T:
         """Create an object. Its metadata has `name` or `generate_name`."""
         wire = encode_object(spec_of(kind), body)
+        wire["metadata"].pop("resourceVersion", None)  # in an object that was read; kubectl drops it too
         query = write_query(dry_run, field_validation, field_manager)
         return self._decode(kind, self._api.call("POST", collection_for(kind, wire, namespace), query, wire))
 

@@ -9,6 +9,7 @@ import base64
 import inspect
 import math
 import re
+import ssl
 import sys
 import threading
 import time
@@ -130,9 +131,20 @@ class Credentials:
         if previous and previous.tls_files == tls_files:
             pool = previous.pool
         else:
+            if self._scheme == "https":
+                self._check_tls_files(*tls_files)
             rest = import_extra("kubernetes.client.rest")
             pool = self._guarded("cannot set up the connection", lambda: rest.RESTClientObject(settings).pool_manager)
         return Access(pool, headers, authorization.partition(" ")[2], tls_files, expires)
+
+    def _check_tls_files(self, authority: str | None, certificate: str | None, key: str | None) -> None:
+        """urllib3 reads them only once it has connected, so a bad one would pass for a lost connection."""
+        context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+        if authority:
+            self._guarded("its certificate authority is not in PEM", lambda: context.load_verify_locations(authority))
+        if certificate:
+            failure = "its client certificate and key are not a matching pair in PEM, without a password"
+            self._guarded(failure, lambda: context.load_cert_chain(certificate, key, password=""))
 
     def _settings(self, user: dict[str, Any]) -> Any:
         cluster = self._target.cluster | {"server": self._target.server}

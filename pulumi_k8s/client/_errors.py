@@ -68,7 +68,7 @@ class ApiError(ClientError):
 
 
 class BadRequest(ApiError):
-    """400: the server cannot read the request, or its body has an unknown field."""
+    """400, or 500 for an apply: the server cannot read the request, or its body has an unknown field."""
 
 
 class Unauthorized(ApiError):

@@ -151,7 +151,23 @@ def _select(sources: list[_Source], context: str | None, cluster: str | None) ->
     if not _is_url(cluster_entry.get("server")):
         raise ConfigError(f"{where}: the server of the cluster {cluster!r} must be a URL that starts with https://")
     user = named("user", chosen["user"]) if "user" in chosen else {}
+    if problem := _misleading_setting(cluster_entry, user):
+        raise ConfigError(f"{where}: in the context {str(context)!r}, {problem}")
     return Target(str(context), str(chosen.get("namespace", "default")), cluster_entry, user)
+
+
+def _misleading_setting(cluster: dict[str, Any], user: dict[str, Any]) -> str | None:
+    """kubectl refuses these too. Taken as they are, they would turn off the certificate's check or change the user."""
+    insecure = cluster.get("insecure-skip-tls-verify", False)
+    if not isinstance(insecure, bool):
+        return "insecure-skip-tls-verify must be true or false, without quotes"
+    if insecure and cluster.keys() & {"certificate-authority", "certificate-authority-data"}:
+        return "there is both a certificate authority and insecure-skip-tls-verify. Keep one"
+    extra = user.get("as-user-extra", {})
+    lists = [user.get("as-groups", []), *extra.values()] if isinstance(extra, Mapping) else [None]
+    if not all(isinstance(each, list | tuple) for each in lists):
+        return "as-groups must be a list, and as-user-extra a mapping of lists"
+    return None
 
 
 def _is_url(server: object) -> bool:

@@ -10,12 +10,16 @@ from collections.abc import Callable, Iterator
 from http.client import responses
 
 from .._validation.values import REDACTED
-from ._errors import ApiError, Cause, NotFound, error_class
+from ._errors import ApiError, BadRequest, Cause, NotFound, error_class
 
 Redact = Callable[[str], str]
 
 # A quoted value ends at its quote. Where any other ends cannot be told, so the rest of the text goes with it.
 _QUOTED_VALUE = re.compile(r'(Invalid value: )(?:"(?:\\.|[^"\\])*"|.*)', re.DOTALL)
+# When it refuses a patch, the server quotes the whole patched object, and gives the cause only after it.
+_QUOTED_OBJECT = re.compile(r'(Invalid value: )"\{(?:\\.|[^"\\]){200,}"')
+# The server answers 500 to an apply whose body does not fit the schema.
+_UNFIT_APPLY = "failed to create typed patch object"
 _NOT_SECRET = frozenset(("apiVersion", "kind", "metadata", "type", "immutable", "op", "path", "from"))
 
 
@@ -24,13 +28,18 @@ def api_error(heading: str, status: int, body: object, redact: Redact) -> ApiErr
     if not (isinstance(body, dict) and body.get("kind") == "Status"):
         note = "; redirects are not followed, so put the final address in the kubeconfig" * (300 <= status < 400)
         return error_class(status, "")(f"{heading}: {status} {responses.get(status, '')}{note}", status)
-    reason, details = str(body.get("reason") or ""), body.get("details") or {}
+
+    def shown(text: object) -> str:
+        return _QUOTED_OBJECT.sub(r"\1{...}", redact(str(text)))
+
+    reason, details, said = str(body.get("reason") or ""), body.get("details") or {}, str(body.get("message", ""))
     causes = [
-        Cause(cause.get("reason", ""), cause.get("field", ""), redact(cause.get("message", "")))
+        Cause(cause.get("reason", ""), cause.get("field", ""), shown(cause.get("message", "")))
         for cause in details.get("causes") or ()
     ]
-    message = f"{heading}: {status} {reason or responses.get(status, '')}: {redact(str(body.get('message', '')))}"
-    error = error_class(status, reason)(message, status, reason, causes)
+    message = f"{heading}: {status} {reason or responses.get(status, '')}: {shown(said)}"
+    chosen = BadRequest if status == 500 and said.startswith(_UNFIT_APPLY) else error_class(status, reason)
+    error = chosen(message, status, reason, causes)
     if isinstance(error, NotFound):
         error._names_an_object = bool(details.get("name"))
     return error

@@ -20,7 +20,7 @@ from .._runtime.caller import find_caller
 from .._runtime.lookup_source import OFFLINE
 from .._validation.values import REDACTED
 from ._credentials import Access, Credentials, import_extra
-from ._errors import ApiError, ApiWarning, ClientError, ConfigError, ConnectionFailed, TimedOut
+from ._errors import ApiError, ApiWarning, ClientError, ConfigError, ConnectionFailed, ServerError, TimedOut
 from ._kubeconfig import Target
 from ._status import Redact, api_error
 
@@ -204,7 +204,7 @@ def failure_of(error: ApiError, request: Request, retry_after: str = "") -> Fail
     # For a write, 500 is also how the server refuses a body that it cannot convert.
     transient = error.status in (429, 502, 503, 504) or (error.status == 500 and request.method == "GET")
     seconds = float(retry_after) if re.fullmatch(r"[0-9]{1,9}", retry_after) else 0
-    return Failure(error, transient=transient, unapplied=error.status < 500, retry_after=seconds)
+    return Failure(error, transient=transient, unapplied=not isinstance(error, ServerError), retry_after=seconds)
 
 
 def discard(response: Any) -> None:

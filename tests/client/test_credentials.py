@@ -120,6 +120,32 @@ def test_the_real_server_and_wrong_credentials(admin):
     assert "is not trusted" in refusal(lambda: Client(admin).list(Namespace))
 
 
+NOT_PEM = base64.b64encode(TOKEN.encode()).decode()
+
+
+@pytest.mark.parametrize(
+    ("cluster", "user", "message"),
+    [
+        ({"insecure-skip-tls-verify": "false", "certificate-authority-data": None}, {}, "without quotes"),
+        ({"insecure-skip-tls-verify": True}, {}, "both a certificate authority and"),
+        ({"certificate-authority-data": NOT_PEM}, {}, "certificate authority is not in PEM"),
+        ({}, {"client-certificate-data": NOT_PEM, "client-key-data": NOT_PEM}, "not a matching pair"),
+        ({}, {"as": "someone", "as-groups": "admins"}, "as-groups must be a list"),
+        ({}, {"as": "someone", "as-user-extra": ["a"]}, "a mapping of lists"),
+    ],
+)
+def test_settings_that_kubectl_refuses(admin, cluster, user, message):
+    admin["clusters"][0]["cluster"] |= cluster
+    admin["users"][0]["user"] |= user
+    assert message in refusal(lambda: Client(admin).list(Namespace))
+
+
+def test_the_certificates_check_can_be_turned_off(admin):
+    admin["clusters"][0]["cluster"] |= {"insecure-skip-tls-verify": True, "certificate-authority-data": None}
+    with pytest.warns(Warning, match="Unverified HTTPS"):
+        assert Client(admin).read(Namespace, "default").status.phase == "Active"
+
+
 @pytest.mark.parametrize("version", [VERSION, f"{VERSION}beta1"])
 def test_an_exec_plugin_runs_once_and_again_when_refused(mock, plugin, version):
     client = Client(kubeconfig(mock.url, plugin("grant(token=f't{runs}')", version)))

@@ -1,5 +1,6 @@
 """Retries, time-outs and paging, against a stand-in that fails on cue."""
 
+import gzip
 import pickle
 import socket
 import time
@@ -20,6 +21,7 @@ UNCERTAIN = {
     "504": (failure(504, "Timeout"), api.ServerError),
     "cut off": (Reply(item("a"), end="cut"), api.ConnectionFailed),
     "cut off between chunks": (Reply(chunks=[b'{"metadata":'], end="cut"), api.ConnectionFailed),
+    "cut off in gzip": (Reply(gzip.compress(b"{}")[:12], headers={"Content-Encoding": "gzip"}), api.ConnectionFailed),
     "not JSON": (Reply(b"<html>"), api.ConnectionFailed),
     "no reply": (Reply(end="drop"), api.ConnectionFailed),
 }
@@ -84,6 +86,12 @@ def test_a_time_out(mock, reply):
         Client(mock.kubeconfig, timeout=0.5).create(ConfigMap, BODY)
     assert caught.value.may_have_applied
     assert time.monotonic() - started < 10
+
+
+@pytest.mark.parametrize("limits", [{"timeout": None}, {"timeout": 0}, {"retries": -1}, {"retries": 1.5}])
+def test_limits_are_checked(mock, limits):
+    with pytest.raises(ValueError, match="timeout must be a positive number"):
+        Client(mock.kubeconfig, **limits)
 
 
 def test_a_refused_connection_is_no_doubtful_write(mock, client):

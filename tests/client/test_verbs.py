@@ -259,6 +259,40 @@ def test_field_validation(client, ns):
     assert "dta" not in client.create(ConfigMap, body, field_validation="Ignore", **options)
 
 
+@pytest.mark.parametrize("fields", [{"dta": {}}, {"immutable": "yes"}])
+def test_an_apply_that_does_not_fit_the_schema_is_a_bad_request(client, ns, fields):
+    with pytest.raises(api.BadRequest, match=rf"\.{next(iter(fields))}: ") as caught:
+        client.apply(ConfigMap, {"metadata": {"name": "a"}, **fields}, namespace=ns)
+    assert not caught.value.may_have_applied
+    assert client.list(ConfigMap, namespace=ns) == []
+
+
+def test_a_refused_patch_gives_the_cause_without_the_whole_object(client, ns):
+    client.create(ConfigMap, {"metadata": {"name": "a"}, "data": {"a": 'a "stored" line\n' * 5000}}, namespace=ns)
+    with pytest.raises(api.Invalid) as caught:
+        client.patch(ConfigMap, "a", {"dta": {}}, namespace=ns, patch_type="merge")
+    expected = 'Invalid value: {...}: strict decoding error: unknown field "dta"'
+    assert [cause.message for cause in caught.value.causes] == [expected]
+    assert str(caught.value).endswith(f"patch: {expected}")
+
+
+def test_an_object_that_was_read_can_be_created_again(client, ns):
+    saved = client.create(ConfigMap, {"metadata": {"name": "a"}, "data": {"a": "b"}}, namespace=ns)
+    with pytest.raises(api.AlreadyExists):
+        client.create(ConfigMap, saved)
+    client.delete(ConfigMap, saved)
+    restored = client.create(ConfigMap, saved)
+    assert restored.data == {"a": "b"}
+    assert restored.metadata.uid != saved.metadata.uid
+    assert saved.metadata.resource_version
+
+
+def test_whole_numbers_as_the_engine_gives_them(client, ns):
+    body = {"metadata": {"name": "a"}, "spec": {"ports": [{"port": 80.0, "target_port": 8080.0}]}}
+    (port,) = client.create(k8s.core.v1.Service, body, namespace=ns, dry_run=True).spec.ports
+    assert (port.port, port.target_port) == (80, 8080)
+
+
 def test_a_token_that_rbac_denies(api_server):
     denied = api.Client(api_server.unprivileged_kubeconfig)
     for call in (denied.list, denied.watch, lambda kind: denied.delete(kind, "a", missing_ok=True)):
