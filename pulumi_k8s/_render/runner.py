@@ -142,7 +142,7 @@ class _Run:
             manifest.body = with_repeats_marked(manifest.body, self._project.secret_values())
         manifests = in_order(self._providers.manifests)
         warnings = [*self._engine.warnings, *check_duplicates(manifests), *validate(manifests, read_settings())]
-        warnings += [f"outputs[{key!r}] matches nothing in the program" for key in self._providers.supplied.unused()]
+        warnings += self._providers.supplied.check()
         exports = await settle(self._exports)
         self._monitor.secrets |= secret_texts(exports)
         return Rendering(manifests, exports, sorted(map(self.hide, warnings)), list(map(self.hide, self._engine.notes)))

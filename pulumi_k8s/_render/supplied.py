@@ -6,10 +6,11 @@ from collections.abc import Mapping
 from typing import Any
 
 from .._tables import ObjectType, Shape
+from .census import title
 from .errors import RenderError
 from .objects import spec_of
-from .unknowns import Source
-from .values import leaves, merge, opened, reveal
+from .unknowns import Source, spell_path
+from .values import Path, leaves, merge, opened, reveal
 
 
 class Supplied:
@@ -18,6 +19,7 @@ class Supplied:
     def __init__(self, outputs: Mapping[str, Mapping[str, Any]] | None) -> None:
         self._outputs: dict[str, Any] = reveal(outputs or {})
         self._used: set[str] = set()
+        self._misfits: dict[str, list[tuple[int, str]]] = {}
         for key, fields in self._outputs.items():
             if not isinstance(fields, dict):
                 raise RenderError(f"outputs[{key!r}] must be a mapping of fields")
@@ -33,15 +35,25 @@ class Supplied:
         spec = spec_of(token) if token.startswith("kubernetes:") else None
         for key in (name, key_of(token, name)):
             if key in self._outputs:
-                self._used.add(key)
-                given = self._outputs[key]
+                given, strays = self._outputs[key], list[Path]()
                 if token == "pulumi:pulumi:StackReference":
                     given = {"outputs": given}
-                state = _laid_over(state, _in_wire_names(given, spec.outputs) if spec else given)
+                state = _laid_over(state, _in_wire_names(given, spec.outputs, (), strays) if spec else given)
+                if strays:
+                    message = f"{title(token, name)} has no field {spell_path(strays[0])}"
+                    self._misfits.setdefault(key, []).append((len(strays[0]), message))
+                else:
+                    self._used.add(key)
         return state
 
-    def unused(self) -> list[str]:
-        return [key for key in self._outputs if key not in self._used]
+    def check(self) -> list[str]:
+        """Returns warnings. A misspelt field would read as absent, so one that fits no namesake is an error."""
+        unused = [key for key in self._outputs if key not in self._used]
+        for key in unused:
+            if key in self._misfits:
+                _, deepest = max(self._misfits[key])  # of the namesake that was most likely meant
+                raise RenderError(f"outputs[{key!r}]: {deepest}")
+        return [f"outputs[{key!r}] matches nothing in the program" for key in unused]
 
 
 def key_of(token: str, name: str) -> str:
@@ -64,19 +76,24 @@ def _laid_over(state: Any, given: Any) -> Any:
     return merge(state, given)
 
 
-def _in_wire_names(fields: dict[str, Any], type_: ObjectType) -> dict[str, Any]:
-    known = type_.by_any_spelling
-    return {
-        known[key].sent if key in known else key: _translated(value, known[key].shape) if key in known else value
-        for key, value in fields.items()
-    }
+def _in_wire_names(fields: dict[str, Any], type_: ObjectType, path: Path, strays: list[Path]) -> dict[str, Any]:
+    """Adds to `strays` the place of each field that the type does not have."""
+    translated = {}
+    for key, value in fields.items():
+        if field := type_.by_any_spelling.get(key):
+            translated[field.sent] = _translated(value, field.shape, (*path, key), strays)
+        else:
+            translated[key] = value
+            if not type_.open and (*path, key) != ("id",):
+                strays.append((*path, key))
+    return translated
 
 
-def _translated(value: Any, shape: Shape) -> Any:
+def _translated(value: Any, shape: Shape, path: Path, strays: list[Path]) -> Any:
     if shape.kind == "object" and isinstance(value, dict):
-        return _in_wire_names(value, shape.type)
+        return _in_wire_names(value, shape.type, path, strays)
     if shape.kind == "list" and isinstance(value, list):
-        return [_translated(item, shape.item) for item in value]
+        return [_translated(item, shape.item, (*path, index), strays) for index, item in enumerate(value)]
     if shape.kind == "map" and isinstance(value, dict):
-        return {key: _translated(item, shape.item) for key, item in value.items()}
+        return {key: _translated(item, shape.item, (*path, key), strays) for key, item in value.items()}
     return value

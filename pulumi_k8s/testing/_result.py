@@ -75,7 +75,10 @@ class Result:
     def _of(self, kind: type[ManagedResource]) -> list[Manifest]:
         spec = getattr(kind, "_SPEC", None)
         if spec is None or spec.role not in ("kind", "patch"):
-            raise TypeError("expected the class of a kind or a Patch, from pulumi_k8s or a package that it generated")
+            raise TypeError(
+                "expected the class of a kind or a Patch, from pulumi_k8s or a package that it generated. "
+                "Find an untyped CustomResource in `objects`."
+            )
         wanted = spec.api_version, spec.kind, spec.role == "patch"
         return [m for m in self._manifests if (m.body["apiVersion"], m.body["kind"], m.is_partial) == wanted]
 

@@ -77,7 +77,10 @@ VALUES = {
     "a patched map": (lambda: patch().metadata.labels.apply(json.dumps), "metadata.labels of ServicePatch 'p'"),
     "beside a patched field": (lambda: patch().spec.external_name, "spec.externalName of ServicePatch 'p'"),
     "in a patched list": (lambda: patch().spec.ports[0].name, "spec.ports[0].name of ServicePatch 'p'"),
-    "in a secret custom patch": (lambda: custom_patch().spec["tls"].apply(lambda tls: tls.get("key", "")), "spec.tls.key of"),
+    "in a secret custom patch": (
+        lambda: custom_patch().spec["tls"].apply(lambda tls: tls.get("key", "")),
+        "spec.tls.key of",
+    ),
     "health check port": (
         lambda: service(external_traffic_policy="Local").spec.health_check_node_port.apply(str),
         "spec.healthCheckNodePort of Service 'web'",
@@ -210,6 +213,20 @@ def test_what_the_program_gave_of_a_partly_known_map_is_known():
     result = testing.render(program, outputs={"t": {"data": {"token": "Mg=="}}})
     assert result.exports == {"plain": ["1", 80], "secret": ["<secret>"] * 3}
     assert result.secret_exports == {"secret": ["h", "MQ==", "Mg=="]}
+
+
+def test_a_misspelt_field_in_outputs_is_an_error():
+    def program():
+        host = service().status.apply(lambda status: status.load_balancer.ingress[0].hostname or "")
+        ConfigMap("web", data={"host": host})
+
+    def with_field(name):
+        return testing.render(program, outputs={"web": {"status": {"load_balancer": {"ingress": [{name: "h"}]}}}})
+
+    assert with_field("hostname").get(ConfigMap, "web").data == {"host": "h"}  # though a ConfigMap has no status
+    with pytest.raises(testing.RenderError) as caught:
+        with_field("host")
+    assert str(caught.value) == "outputs['web']: Service 'web' has no field status.load_balancer.ingress[0].host"
 
 
 def test_a_function_needs_its_result():
