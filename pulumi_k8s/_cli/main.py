@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import errno
 import io
 import os
 import sys
@@ -31,9 +32,14 @@ def main(argv: Sequence[str] | None = None) -> int:
         return status
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:  # as under `| head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 141
+    except OSError as error:
+        if not (isinstance(error, BrokenPipeError) or error.errno == errno.ENOSPC):
+            raise
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python fails again, flushing at its exit
+        if isinstance(error, BrokenPipeError):  # as under `| head`
+            return 141
+        print(f"error: the output is incomplete: {error.strerror}", file=sys.stderr)
+        return 1
     except Exception as error:
         if not _is_about_input(error):
             raise

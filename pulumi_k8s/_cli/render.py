@@ -47,6 +47,9 @@ def _render(options: argparse.Namespace) -> None:
     from .._render import folder, formats, runner
     from .._render.project import load_project
 
+    for name in ("stack", "outputs", "out"):
+        if getattr(options, name) == "":  # as from a shell variable that is not set
+            raise UsageError(f"--{name} is empty")
     config = _config(options.config)
     project = load_project(options.folder, options.stack)
     project.set_config(config)

@@ -116,6 +116,19 @@ def test_a_wrong_config_option_is_not_quoted(project, cli):
     assert cli(project(""), "--config", "hunter2") == (2, "", "error: --config takes KEY=VALUE\n")
 
 
+@pytest.mark.parametrize("option", ["--stack", "--outputs", "--out"])
+def test_an_empty_option_is_not_taken_for_an_absent_one(project, cli, option):
+    assert cli(project("k8s.core.v1.ConfigMap('c')"), option, "") == (2, "", f"error: {option} is empty\n")
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
+def test_a_full_disk_is_a_short_message(project):
+    command = [sys.executable, "-m", "pulumi_k8s._cli", "render", project("k8s.core.v1.ConfigMap('c')")]
+    with open("/dev/full", "w") as full:
+        done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True, check=False)
+    assert (done.returncode, done.stderr) == (1, "error: the output is incomplete: No space left on device\n")
+
+
 def test_a_successful_exit_ends_the_program(project, cli):
     status, out, _ = cli(project("import sys\nk8s.core.v1.ConfigMap('a')\nsys.exit(0)\nk8s.core.v1.ConfigMap('b')"))
     assert (status, out) == (0, "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: a\n")
