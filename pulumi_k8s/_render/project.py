@@ -146,7 +146,9 @@ def _is_encrypted(value: object) -> bool:
 
 
 def _as_text(value: object) -> str:
-    return value if isinstance(value, str) else json.dumps(value, separators=(",", ":"), ensure_ascii=False)
+    if isinstance(value, str):
+        return value
+    return json.dumps(value, separators=(",", ":"), ensure_ascii=False, sort_keys=True)  # as the engine sorts them
 
 
 def _read_as_pulumi_does(path: Path) -> Document:

@@ -82,6 +82,12 @@ def test_encrypted_config_is_unknown_until_supplied(project, read, message):
     assert result.get(ConfigMap, "c").data == {"x": "given"}
 
 
+def test_structured_config_has_its_keys_sorted_as_in_a_deployment(project):
+    program = "pulumi.export('names', list(pulumi.Config().require_object('env')))"
+    folder = project(program, {"Pulumi.yaml": "name: a", "Pulumi.dev.yaml": "config: {env: {ZONE: x, APP: z}}"})
+    assert testing.render(folder, stack="dev").exports == {"names": ["APP", "ZONE"]}
+
+
 @pytest.mark.parametrize(("main", "file"), [("src/", "src/__main__.py"), ("src/run.py", "src/run.py")])
 def test_main_names_a_folder_or_a_file(project, main, file):
     program = "import pulumi, sibling\npulumi.export('seen', [__name__, sibling.NAME, open('data.txt').read()])"
