@@ -16,6 +16,7 @@ from .._validation.exceptions import is_demanded
 from .._validation.findings import Finding, Severity
 from .._validation.objects import check_object
 from .._validation.values import UNKNOWN
+from .aliases import with_urns_for_now
 from .caller import Caller
 from .encoder import Encoder
 from .errors import ValidationError
@@ -180,4 +181,4 @@ def _hand_over(args: pulumi.ResourceTransformationArgs) -> pulumi.ResourceTransf
         return None
     opts = inputs.with_wire_paths(args.opts)
     inputs.begin(args.props, opts)
-    return pulumi.ResourceTransformationResult(inputs, opts)
+    return pulumi.ResourceTransformationResult(inputs, with_urns_for_now(args.name, opts))

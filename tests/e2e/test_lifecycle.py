@@ -3,6 +3,8 @@
 import base64
 import time
 
+import pytest
+
 WEB = """
     import pulumi
     import pulumi_k8s as k8s
@@ -43,8 +45,16 @@ CLAIM = """
     request = {"device_class_name": "gpu"}
     if config.require("version") == "v1beta2":
         request = {"exactly": request}
+    if config.get_bool("readEarly"):  # stands in for a Pulumi that reads aliases in its constructor
+        from pulumi_k8s._runtime import aliases
+
+        aliases._put_back = lambda *_: None
+    parent = None
+    for level in range(config.get_int("depth") or 0):
+        parent = pulumi.ComponentResource(f"my:app:Level{level}", "level", opts=pulumi.ResourceOptions(parent=parent))
     getattr(k8s.resource, config.require("version")).ResourceClaim(
         "claim",
+        pulumi.ResourceOptions(parent=parent),
         metadata={"name": "claim", "namespace": config.require("namespace")},
         spec={"devices": {"requests": [{"name": "gpu", **request}]}},
     )
@@ -130,9 +140,10 @@ def test_patches_own_fields_conflict_and_leave_the_object(stack, cluster, namesp
     assert (live()["data"], live()["metadata"]["uid"]) == ({"theirs": "1"}, uid)
 
 
-def test_moving_to_another_api_version_keeps_the_object(stack, cluster, namespace):
+@pytest.mark.parametrize("config", [{}, {"depth": "2"}, {"depth": "2", "readEarly": "true"}], ids=str)
+def test_moving_to_another_api_version_keeps_the_object(stack, cluster, namespace, config):
     path = f"/apis/resource.k8s.io/v1beta2/namespaces/{namespace}/resourceclaims/claim"
-    project = stack(CLAIM, config={"namespace": namespace, "version": "v1beta1"})
+    project = stack(CLAIM, config={"namespace": namespace, "version": "v1beta1", **config})
     project.up()
     uid = cluster.get(path)["metadata"]["uid"]
 

@@ -1,0 +1,51 @@
+"""Spares Pulumi's constructor the work of turning version aliases into URNs.
+
+It does that with a dozen Outputs an alias, all alive at once, which is a third of a large program's CPU. Given a URN it
+has nothing to do. So the constructor is shown URNs, and the request, which is built later, gets the aliases as they
+were. A release of Pulumi that read them only once would send the URNs, which name the same resources.
+"""
+
+from __future__ import annotations
+
+import asyncio
+import copy
+
+import pulumi
+
+_STACK = "pulumi:pulumi:Stack"
+
+
+def with_urns_for_now(name: str, opts: pulumi.ResourceOptions) -> pulumi.ResourceOptions:
+    """A copy of the options, whose aliases are URNs until the program next yields."""
+    if not opts.aliases or not isinstance(opts.parent, pulumi.Resource | None):
+        return opts
+    aliases, opts = list(opts.aliases), copy.copy(opts)
+    shown = opts.aliases = [_as_urn(alias, name, opts.parent) for alias in aliases]
+    asyncio.get_event_loop().call_soon(_put_back, shown, aliases)
+    return opts
+
+
+def _put_back(shown: list[pulumi.Input[str | pulumi.Alias]], aliases: list[pulumi.Input[str | pulumi.Alias]]) -> None:
+    shown[:] = aliases
+
+
+def _as_urn(
+    alias: pulumi.Input[str | pulumi.Alias], name: str, parent: pulumi.Resource | None
+) -> pulumi.Input[str | pulumi.Alias]:
+    """Only for an alias that differs in nothing but its type."""
+    if type(alias) is not pulumi.Alias or not isinstance(type_ := alias.type_, str):
+        return alias
+    if any(value is not ... for key, value in vars(alias).items() if key != "type_"):
+        return alias
+    if parent is None:
+        return _urn(type_, name)
+    return parent.urn.apply(lambda urn: _urn(_types_above(urn) + type_, name))
+
+
+def _urn(types: str, name: str) -> str:
+    return f"urn:pulumi:{pulumi.get_stack()}::{pulumi.get_project()}::{types}::{name}"
+
+
+def _types_above(parent_urn: str) -> str:
+    types = parent_urn.split("::")[2]
+    return "" if types == _STACK else f"{types}$"
