@@ -6,7 +6,9 @@ tables to its answers. It enforces every enum. An entry `Type.field` covers each
 
 from __future__ import annotations
 
-from itertools import pairwise
+from functools import reduce
+from operator import getitem
+from typing import Any
 
 from .._tables import SDK, Field, ObjectType
 from .findings import Path
@@ -40,12 +42,21 @@ MAY_BE_ABSENT_IN_OTHER_VERSIONS = frozenset(
     )
 )
 
-_STORED_UNJUDGED = frozenset(
+MAY_BE_ABSENT_IN_ONE_VERSION = frozenset(
     (
-        *(("jobTemplate", "metadata"), ("volumeClaimTemplates", "metadata")),
-        *(("metric", "selector"), ("external", "metricSelector"), ("object", "selector"), ("pods", "selector")),
+        ("apiextensions.v1beta1", "CustomResourceDefinitionSpec.scope"),
+        ("coordination.v1alpha1", "LeaseCandidateSpec.preferredStrategies"),
+        ("events.v1beta1", "Event.eventTime"),
     )
 )
+"""The servers that had these versions did without. Later versions need the field."""
+
+_STORED_UNJUDGED = (
+    *(("jobTemplate", "metadata"), ("template", "metadata", "ownerReferences")),
+    *(("volumeClaimTemplates", "metadata", field) for field in ("labels", "annotations", "ownerReferences")),
+    *(("metric", "selector"), ("external", "metricSelector"), ("object", "selector"), ("pods", "selector")),
+)
+"""A fault here shows only when a controller uses the value."""
 
 
 def is_demanded(type_: ObjectType, field: Field, kube_version: str | None, *, is_empty: bool = False) -> bool:
@@ -55,9 +66,33 @@ def is_demanded(type_: ObjectType, field: Field, kube_version: str | None, *, is
     if field.lifespan and (kube_version is None or why_absent(field.lifespan, kube_version)):
         return False  # a cluster that lacks the field cannot demand it
     place = f"{type_.name}.{field.wire}"
+    if (type_.table.path, place) in MAY_BE_ABSENT_IN_ONE_VERSION:
+        return False
     return place not in MAY_BE_ABSENT and place not in MAY_BE_ABSENT_IN_OTHER_VERSIONS
 
 
-def is_stored_unjudged(path: Path) -> bool:
-    """Whether the server takes any labels or selector here. A fault then shows only when a controller uses them."""
-    return not _STORED_UNJUDGED.isdisjoint(pairwise(step for step in path if isinstance(step, str)))
+def is_unjudged(kind: str, wire: dict[str, Any], path: Path) -> bool:
+    """Whether the server takes any value of the right type at this place in an object of a built-in kind."""
+    names = tuple(step for step in path if isinstance(step, str))
+    if any(names[start : start + len(run)] == run for run in _STORED_UNJUDGED for start in range(len(names))):
+        return True
+    if kind == "PersistentVolumeClaim" and path[:2] == ("spec", "dataSource"):
+        return not _at(wire, ("spec", "dataSource", "kind"))  # it is dropped
+    return kind == "StatefulSet" and path[:3] == ("spec", "template", "spec") and _is_overwritten(wire, path)
+
+
+def _is_overwritten(wire: dict[str, Any], path: Path) -> bool:
+    """A StatefulSet names its Pods' hosts itself, and a claim template replaces the volume of its name."""
+    if path[3:] in (("hostname",), ("subdomain",)):
+        return True
+    claims, name = _at(wire, ("spec", "volumeClaimTemplates")), _at(wire, (*path[:5], "name"))
+    if path[3:4] != ("volumes",) or not name or type(claims) is not list:
+        return False
+    return any(_at(claim, ("metadata", "name")) == name for claim in claims)
+
+
+def _at(value: Any, path: Path) -> Any:
+    try:
+        return reduce(getitem, path, value)
+    except (LookupError, TypeError):
+        return None

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
-from .._tables import ResourceSpec, find_kind
+from .._tables import SDK, ResourceSpec, find_kind
+from .exceptions import is_unjudged
 from .findings import Finding, Path, Severity
 from .releases import why_absent
 from .values import UNKNOWN
@@ -14,6 +15,14 @@ if TYPE_CHECKING:
     from .walker import Walker
 
 _SWITCHED_OFF_EARLIER = ("apps/v1beta1", "apps/v1beta2", "extensions/v1beta1")
+_NEED_SPEC = frozenset(
+    (
+        *("APIService", "Ingress", "IngressClass", "Job", "MutatingAdmissionPolicy", "MutatingAdmissionPolicyBinding"),
+        *("PersistentVolume", "PersistentVolumeClaim", "Pod", "ReplicationController", "Service", "ServiceCIDR"),
+        *("StorageVersionMigration", "ValidatingAdmissionPolicy"),
+    )
+)
+"""OpenAPI calls their `spec` optional."""
 
 
 def check_object(
@@ -26,13 +35,24 @@ def check_object(
     """`wire` may hold UNKNOWN, and values of the wrong type, anywhere.
 
     `resource_name` is what Pulumi names an unnamed object after: None for a file, and UNKNOWN if we cannot tell. The
-    `walker` that made `wire` knows what is unchecked, and what is reported already.
+    `walker` that made `wire` knows what is unchecked, and what is reported already. Where it has missed a
+    field that the server does without in this object, its error becomes a warning.
     """
     python = walker.spells_python_names if walker else resource_name is not None
     findings = list(_apply_rules(spec, wire, resource_name, python))
     if findings and walker:
         findings = list(_unexplained(findings, walker))
-    return _check_api_version(spec, kube_version) + findings
+    if walker and walker.findings:
+        walker.findings[:] = [_excused(each, spec, wire) if each.may_be_mended else each for each in walker.findings]
+    return _check_api_version(spec, kube_version) + [_excused(finding, spec, wire) for finding in findings]
+
+
+def _excused(finding: Finding, spec: ResourceSpec, wire: dict[str, Any]) -> Finding:
+    path = finding.path
+    if spec.role == "list" and path[:1] == ("items",) and path[2:]:
+        wire, path = wire["items"][path[1]], path[2:]
+    is_excused = spec.table.package == SDK and is_unjudged(spec.kind, wire, path)
+    return finding._replace(severity=Severity.WARNING) if is_excused else finding
 
 
 def _apply_rules(spec: ResourceSpec, wire: dict[str, Any], resource_name: object, python: bool) -> Iterator[Finding]:
@@ -42,10 +62,22 @@ def _apply_rules(spec: ResourceSpec, wire: dict[str, Any], resource_name: object
     if spec.role != "list":
         yield from check_identity(spec, wire, resource_name)
         yield from apply_rules(spec, wire, python=python)
+        if spec.kind in _NEED_SPEC and wire.get("spec") is None:
+            yield from _without_spec(spec, is_file=resource_name is None)
     elif type(wire.get("items")) is list and (kind := find_kind(spec.table.sibling(""), spec.api_version, spec.kind)):
         for index, item in enumerate(wire["items"]):
             if type(item) is dict:
                 yield from (finding.under(("items", index)) for finding in _apply_rules(kind, item, UNKNOWN, python))
+
+
+def _without_spec(spec: ResourceSpec, *, is_file: bool) -> Iterator[Finding]:
+    """A program only gets a warning: it may import the object and ignore its spec, or be a test with mocks."""
+    if spec.role != "kind" or spec.table.package != SDK or spec.inputs.by_wire["spec"].required:
+        return
+    if not (spec.lifespan and spec.lifespan.removed):  # that is what to mend first
+        severity = Severity.ERROR if is_file else Severity.WARNING
+        mend = f"The API server creates no {spec.kind} without one."
+        yield Finding((), "needs spec", mend=mend, severity=severity, may_be_mended=True, related=(("spec",),))
 
 
 def _unexplained(findings: Iterable[Finding], walker: Walker) -> Iterator[Finding]:

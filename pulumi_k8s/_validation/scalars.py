@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import re
+import sys
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -74,7 +75,7 @@ def check_scalar(value: str | float, shape: Shape | None, path: Path) -> Finding
     elif isinstance(value, float):
         if not math.isfinite(value):
             return Finding(path, "a finite number is needed", value, severity=Severity.FATAL)
-    elif abs(value) > LARGEST_EXACT_INTEGER:
+    elif abs(value) > LARGEST_EXACT_INTEGER and not _is_read_as_float(value, shape):
         return Finding(path, ROUNDED, value, ROUNDED_MEND, severity=Severity.FATAL)
     return check_shape(value, shape, path)
 
@@ -153,6 +154,11 @@ def _check_number(value: float, shape: Shape, path: Path) -> Finding | None:
     if step and abs(value) < LARGEST_EXACT_INTEGER and not math.isclose(value / step, round(value / step)):
         return Finding(path, f"must be a multiple of {step}", value)
     return None
+
+
+def _is_read_as_float(value: int, shape: Shape | None) -> bool:
+    """Then the server rounds it too. CRDs often have a `maximum` of 2^63 - 1."""
+    return shape is not None and shape.kind == "number" and abs(value) <= sys.float_info.max
 
 
 def _is_base64(value: str) -> bool:

@@ -5,7 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from difflib import get_close_matches
+from enum import Enum
 from functools import lru_cache
+from os import PathLike
 
 from .._tables import Field, ObjectType, Shape
 from .findings import Finding, Path, Severity
@@ -39,6 +41,8 @@ def mend_unknown_field(
     if not ancestors or ancestors[-1][1] is not type_:
         ancestors = [("", type_)]
     fallback = "If it is newer than this SDK, wrap its value in pulumi_k8s.unchecked()." if python else ""
+    if type_.plain.name == "LabelSelector":  # any word may be a label
+        fallback = f"If it is a label, put it under {'match_labels' if python else 'matchLabels'}."
     return _redirect(ancestors, key, python=python) or fallback
 
 
@@ -48,6 +52,16 @@ def mend_wrong_type(value: object, shape: Shape | None) -> str:
         return "Call .decode() on it."
     if hasattr(value, "isoformat"):
         return "Call .isoformat() on it."
+    if isinstance(value, Enum) and not isinstance(value, str | int):
+        return "Use its .value."
+    if isinstance(value, PathLike):
+        return "Call str() on it."
+    if callable(value):
+        return "Is a call's () missing?"
+    if isinstance(value, tuple) and len(value) == 1:
+        return "Is there a stray comma after it?"
+    if shape and kind == "object" and isinstance(value, str | int):
+        return _mend_not_an_object(value, shape.type)
     if shape and kind == "list":
         return _mend_not_a_list(value, shape.item)
     if kind == "string" and isinstance(value, bool):
@@ -93,6 +107,16 @@ def not_base64(path: Path) -> Finding:
     plain_field = {"data": "string_data (stringData)", "binaryData": "data"}.get(str(path[-2]) if path[1:] else "")
     mend = f"Encode it, or put plain text under {plain_field}." if plain_field else "Encode it."
     return Finding(path, "is not base64", mend=mend)
+
+
+def _mend_not_an_object(value: str | int, type_: ObjectType) -> str:
+    """For a bare name or port number."""
+    if type_.plain.name == "EnvVar":
+        return 'Write it as {"name": ..., "value": ...}.'
+    for wire in ("name",) if isinstance(value, str) else ("containerPort", "number", "port"):
+        if field := type_.by_wire.get(wire):
+            return f'Write it as {{"{field.name}": ...}}' + (f", or {wire} in YAML." if field.name != wire else ".")
+    return ""
 
 
 def _mend_not_a_list(value: object, item: Shape) -> str:

@@ -141,6 +141,13 @@ def test_every_required_field(api_server):
     assert accepted == MAY_BE_ABSENT - {"Event.metadata"}
 
 
+def test_every_kind_without_its_spec(api_server):
+    mutants = [changed(manifest, ("spec",)) for manifest in EVERYDAY + RARE if "spec" in manifest]
+    for mutant, refusal in zip(mutants, ask(api_server, mutants), strict=True):
+        is_removed = (lifespan := spec_of(mutant).lifespan) and lifespan.removed
+        assert bool(file_errors(mutant)) is bool(refusal) or (refusal and is_removed), (mutant["kind"], refusal)
+
+
 def test_every_enum(api_server):
     trials = []
     for place, field, manifest, path, value in uses(lambda field: _item(field.shape).enum):

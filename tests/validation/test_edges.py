@@ -40,6 +40,24 @@ def service(spec, name="a"):
     return of("v1 Service", f"spec: {{{spec}}}", name)
 
 
+def stateful_set(pod="", claim=f"metadata: {{name: a}}, spec: {{{CLAIM}}}"):
+    return workload(pod=pod, spec=f"volumeClaimTemplates: [{{{claim}}}]", kind="StatefulSet")
+
+
+def ingress(spec):
+    return of("networking.k8s.io/v1 Ingress", f"spec: {{{spec}}}")
+
+
+def crd(version, spec):
+    spec = f"spec: {{group: a.b, names: {{plural: as, kind: A}}, {spec}}}"
+    return of(f"apiextensions.k8s.io/{version} CustomResourceDefinition", spec, "as.a.b")
+
+
+def versions(field="type: string"):
+    schema = f"openAPIV3Schema: {{type: object, properties: {{a: {{{field}}}}}}}"
+    return f"versions: [{{name: v1, served: true, storage: true, schema: {{{schema}}}}}]"
+
+
 def memory(request, limit):
     return workload(f"resources: {{requests: {{memory: {request}}}, limits: {{memory: {limit}}}}}")
 
@@ -111,6 +129,18 @@ ACCEPTED = [
         "v9.a",
     ),
     of("storage.k8s.io/v1 StorageClass", "provisioner: Example.com/NFS"),
+    crd("v1", "scope: Cluster, " + versions(f"type: integer, minimum: {-(2**63)}, maximum: {2**63 - 1}")),
+    of("v1 PersistentVolumeClaim", f"spec: {{{CLAIM}, dataSource: {{}}}}"),
+    stateful_set("hostname: $(POD_NAME), subdomain: a.b"),
+    stateful_set("volumes: [{name: a, persistentVolumeClaim: {}}]"),
+    stateful_set(claim=f"metadata: {{name: a, labels: {{a: 'b c'}}}}, spec: {{{CLAIM}}}"),
+    workload("resources: {requests: {a.b/gpu: 1}, limits: {a.b/gpu: 1000m}}"),
+    workload("resources: {requests: {a.kubernetes.io/b: 1}, limits: {a.b/gpu: 1}}"),
+    job("selector: {matchLabels: {job-name: a}}"),
+    job("selector: {}"),
+    cron_job("0 0 1-31 jan-12 0-sat"),
+    service("type: NodePort, ports: [{name: a, port: 1, nodePort: 0}, {name: b, port: 2, nodePort: 0}]"),
+    ingress("defaultBackend: {service: {name: a, port: {name: a, number: 0}}}, rules: [{host: 10.0.0.1.nip.io}]"),
 ]
 REFUSED = [
     *(memory(f"'{each}'", "1Gi") for each in ("", "1K", "1 Mi", "1e", "1e3Ki", "1,5", "1025Mi")),
@@ -119,12 +149,55 @@ REFUSED = [
     workload("volumeDevices: [{name: a, devicePath: /a}]"),
     workload("ports: [{name: a, containerPort: 1}, {name: a, containerPort: 1, protocol: UDP}]"),
     of("networking.k8s.io/v1 Ingress", "spec: {defaultBackend: {resource: {name: a}}}"),
+    crd("v1", versions()),
+    of("v1 PersistentVolumeClaim", f"spec: {{{CLAIM}, dataSource: {{kind: PersistentVolumeClaim}}}}"),
+    stateful_set(claim=f"metadata: {{name: a}}, spec: {{{CLAIM}, dataSource: {{}}}}"),
+    workload(pod="hostname: $(POD_NAME)"),
+    stateful_set("volumes: [{name: b, persistentVolumeClaim: {}}]"),
+    *(stateful_set(claim=each) for each in ("metadata: {name: a}", f"spec: {{{CLAIM}}}")),
+    stateful_set(claim=f"metadata: {{name: a_b}}, spec: {{{CLAIM}}}"),
+    workload("resources: {requests: {a.b/gpu: 1}}"),
+    workload("resources: {requests: {a.b/gpu: 1}, limits: {a.b/gpu: 2}}"),
+    workload("resources: {requests: {cpu: 1, hugepages-2Mi: 2Mi}}"),
+    workload(pod="volumes: [{name: a, projected: {sources: [{secret: {name: a}, configMap: {name: a}}]}}]"),
+    job("selector: {matchLabels: {a: b}}"),
+    *map(cron_job, ("0 22-2 * * *", "0 0 * * fri-sun")),
+    service("type: NodePort, ports: [{name: a, port: 1, nodePort: 30001}, {name: b, port: 2, nodePort: 30001}]"),
+    service("type: LoadBalancer, externalTrafficPolicy: Local, healthCheckNodePort: 70000, ports: [{port: 1}]"),
+    *(
+        ingress(f"defaultBackend: {{service: {{name: a, port: {{{port}}}}}}}")
+        for port in ("number: 0", "name: a, number: 1")
+    ),
+    ingress("rules: [{host: 10.0.0.1}]"),
+    ingress("rules: [{}], tls: [{secretName: a/b}]"),
+    of("node.k8s.io/v1 RuntimeClass", "handler: a, scheduling: {tolerations: [{key: a b}]}"),
+    of(
+        "storage.k8s.io/v1 StorageClass",
+        "provisioner: a, allowedTopologies: [{matchLabelExpressions: [{key: a b, values: [a]}]}]",
+    ),
 ]
+ACCEPTED_BY_OLD_SERVERS = [
+    crd("v1beta1", "version: v1"),
+    of("networking.k8s.io/v1beta1 Ingress", "spec: {rules: [{}], tls: [{secretName: a/b}]}"),
+    of("events.k8s.io/v1beta1 Event", "regarding: {namespace: default}"),
+]
+"""The tests' server lacks these versions. The verdicts are those of kube-apiserver 1.17.5."""
+
+
+def read(folder, text):
+    (folder / "a.yaml").write_text(f"---\n{text}")
+    (document,) = read_file(folder / "a.yaml")
+    return document.value
+
+
+@pytest.mark.parametrize("text", ACCEPTED_BY_OLD_SERVERS, ids=range(len(ACCEPTED_BY_OLD_SERVERS)))
+def test_an_old_version_is_held_to_its_own_rules(tmp_path, text):
+    manifest = read(tmp_path, text)
+    assert (file_errors(manifest), sdk_refusal(manifest)) == ([], None)
 
 
 @pytest.mark.parametrize("text", ACCEPTED + REFUSED, ids=range(len(ACCEPTED + REFUSED)))
 def test_we_agree_with_the_server(api_server, tmp_path, text):
-    (tmp_path / "a.yaml").write_text(f"---\n{text}")
-    (manifest,) = (document.value for document in read_file(tmp_path / "a.yaml"))
+    manifest = read(tmp_path, text)
     verdicts = server_refusal(api_server, manifest), file_errors(manifest), sdk_refusal(manifest)
     assert all(verdicts) if text in REFUSED else not any(verdicts), (text, verdicts)

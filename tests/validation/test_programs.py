@@ -1,5 +1,8 @@
 """What a program is told, and when."""
 
+import enum
+import pathlib
+
 import pulumi
 import pytest
 
@@ -32,6 +35,7 @@ def unknown():
 
 
 MOUNT = [{"name": "data", "mount_path": "/a"}]
+API_SERVICE = {"group": "example.com", "version": "v1", "group_priority_minimum": 1, "version_priority": 1}
 MISTAKES = [
     (
         deployment(readyness_probe={}),
@@ -49,6 +53,14 @@ MISTAKES = [
     (deployment(image_pull_policy="IfNotPresnt"), "Did you mean IfNotPresent?"),
     (deployment(env={"A": "b"}), 'Write each entry as {"name": ..., "value": ...}, in a list.'),
     (deployment(env={"name": "A", "value": "b"}), "Put it in a list."),
+    (deployment(env=["A=b"]), 'Write it as {"name": ..., "value": ...}.'),
+    (deployment(ports=[80]), 'Write it as {"container_port": ...}'),
+    (deployment(pod={"image_pull_secrets": ["registry"]}), 'Write it as {"name": ...}.'),
+    (deployment(spec={"selector": {"app": "a"}}), "If it is a label, put it under match_labels."),
+    (deployment(image=("nginx",)), "Is there a stray comma after it?"),
+    (deployment(image="Nginx".lower), "Is a call's () missing?"),
+    (deployment(working_dir=pathlib.PurePosixPath("/a")), "Call str() on it."),
+    (deployment(image=enum.Enum("Image", {"WEB": "nginx"}).WEB), "Use its .value."),
     (deployment(env=[None]), f"{CONTAINER}.env[0]: is None"),
     (deployment(env=[{"name": "A", "value": 1}]), "env[0].value: a string is needed, not an integer (got 1)"),
     (deployment(ports=[{"containerPort": 70000}]), "ports[0].containerPort: must be from 1 to 65535 (got 70000)"),
@@ -64,7 +76,10 @@ MISTAKES = [
     (deployment(metadata={"creation_timestamp": "2030-01-31"}), "is not a time"),
     (deployment(metadata={"generate_name": "Web-"}), "generate_name: gives a name that is not a valid name"),
     (make(k8s.core.v1.ConfigMap, "My_Config"), "Pulumi names it My_Config-<8 hex digits>"),
-    (make(k8s.apiregistration.v1.APIService, "v1.example.com"), "but its name must be <version>.<group>"),
+    (
+        make(k8s.apiregistration.v1.APIService, "v1.example.com", spec=API_SERVICE),
+        "but its name must be <version>.<group>",
+    ),
     (make(k8s.core.v1.Namespace, "n" * 55), "is longer than 63 characters"),
     (make(k8s.core.v1.Service, spec={"type": "NodePort", "ports": [{"port": 1, "node_port": 70000}]}), "node_port"),
     (make(k8s.core.v1.ConfigMapList, items=[{"metadata": {"name": "A"}}]), "items[0].metadata.name: is not a valid"),
@@ -113,6 +128,13 @@ def test_a_mistake_is_reported_once(refusal, program, expected):
 )
 def test_no_false_alarm(program):
     assert run(program).warnings == []
+
+
+def test_a_missing_spec_only_warns():
+    (warning,) = run(make(k8s.core.v1.Service)).warnings
+    assert findings(warning) == ["needs spec. The API server creates no Service without one."]
+    assert run(make(k8s.core.v1.Service, spec=k8s.unchecked(None))).warnings == []
+    assert run(make(k8s.core.v1.ServicePatch, metadata={"name": "a"})).warnings == []
 
 
 def test_a_rule_holds_in_old_versions(refusal):
@@ -172,7 +194,7 @@ def test_a_value_that_may_be_new_only_warns():
 
 
 def test_a_service_name_that_only_some_clusters_take():
-    (warning,) = run(make(k8s.core.v1.Service, "1st")).warnings
+    (warning,) = run(make(k8s.core.v1.Service, "1st", spec={"cluster_ip": "None"})).warnings
     assert "Pulumi names it 1st-<8 hex digits>, which starts with a digit" in warning
 
 

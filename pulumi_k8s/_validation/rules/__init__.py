@@ -13,8 +13,7 @@ from importlib import import_module
 from typing import Any
 
 from ..._tables import SDK, Field, ObjectType, ResourceSpec
-from ..exceptions import is_stored_unjudged
-from ..findings import Finding, Path, Severity
+from ..findings import Finding, Path
 from .kit import Rule, Rules
 
 _PODS = ("pods", "containers", "volumes")
@@ -41,7 +40,7 @@ _PARTS_BY_GROUP = {
     "extensions": ("workloads", "networking", *_PODS),
     "flowcontrol": ("flows",),
     "networking": ("networking",),
-    "node": ("cluster",),
+    "node": ("cluster", "pods"),
     "policy": ("scaling",),
     "rbac": ("access",),
     "resource": ("devices",),
@@ -99,8 +98,7 @@ class _Checker:
     def _add(self, found: Sequence[Finding], type_: ObjectType, path: Path) -> None:
         for finding in found:
             problem, mend = self._spelt(finding.problem, type_), self._spelt(finding.mend, type_)
-            severity = Severity.WARNING if is_stored_unjudged(path) else finding.severity
-            self.findings.append(finding.under(path)._replace(problem=problem, mend=mend, severity=severity))
+            self.findings.append(finding.under(path)._replace(problem=problem, mend=mend))
 
     def _spelt(self, text: str, type_: ObjectType) -> str:
         def spell(match: re.Match[str]) -> str:

@@ -34,6 +34,7 @@ from .syntax import (
     QUALIFIED_NAME,
     RELATIVE_PATH,
     SUBDOMAIN,
+    amount,
     exceeds,
     text,
 )
@@ -60,13 +61,22 @@ _SUCCEEDS_ONCE = only(0, 1)
 @rule
 def _requests_within_limits(resources: Object) -> Iterator[Finding]:
     requests, limits = resources.get("requests"), resources.get("limits")
-    if type(requests) is not dict or type(limits) is not dict:
+    if type(requests) is not dict or not (limits is None or type(limits) is dict):
         return
     for name, request in requests.items():
-        if exceeds(request, limits.get(name)):
+        limit = limits.get(name) if limits else None
+        if exceeds(request, limit):
             mend = "Lower the request, or raise the limit."
-            detail = f"The limit is {limits[name]}. {mend}"
+            detail = f"The limit is {limit}. {mend}"
             yield Finding(("requests", name), "is above its limit", request, mend, detail, related=(("limits", name),))
+        elif _is_indivisible(name) and amount(request) and (limit is None or exceeds(limit, request)):
+            problem, mend = "needs an equal limit", "Only the limit need be given for such a resource."
+            yield Finding(("requests", name), problem, request, mend, may_be_mended=True, related=(("limits", name),))
+
+
+def _is_indivisible(resource: str) -> bool:
+    """As a GPU is: it cannot be overcommitted."""
+    return "kubernetes.io/" not in resource if "/" in resource else resource.startswith("hugepages-")
 
 
 def _privileged_escalates(context: Object) -> list[Finding] | None:

@@ -23,7 +23,9 @@ from .kit import (
 from .syntax import QUALIFIED_NAME, text
 from .workloads import HAS_PODS, labels_match, template_mounts
 
+_OWN_LABELS = ("controller-uid", "job-name")
 _CRON_RANGES = ((0, 59), (0, 23), (1, 31), (1, 12), (0, 6))
+_CRON_MEND = 'Write five fields, as in "*/5 * * * *", or one like @hourly. Ranges ascend, and Sunday is 0.'
 _CRON_NAMES = ("", "", "", "jan feb mar apr may jun jul aug sep oct nov dec", "sun mon tue wed thu fri sat")
 
 
@@ -33,6 +35,17 @@ def _job_ends(spec: Object) -> Iterator[Finding]:
     if type(pod) is dict and pod.get("restartPolicy") in (None, "", "Always"):
         problem = "a Job's Pods need `restartPolicy` to be Never or OnFailure"
         yield Finding(("template", "spec"), problem, may_be_mended=not pod.get("restartPolicy"))
+
+
+@rule
+def _selector_is_generated(spec: Object) -> Iterator[Finding]:
+    labels = get(spec, "selector", "matchLabels")
+    if spec.get("manualSelector") in (None, False) and type(labels) is dict:
+        mend = "Leave the selector out, or set `manualSelector`."
+        for key, value in labels.items():
+            if isinstance(value, str) and key.removeprefix("batch.kubernetes.io/") not in _OWN_LABELS:
+                path = ("selector", "matchLabels", key)
+                yield Finding(path, "a Job makes its own selector", mend=mend, may_be_mended=True, at_key=True)
 
 
 def _indexes_are_counted(spec: Object) -> list[Finding] | None:
@@ -56,9 +69,14 @@ def _is_schedule(schedule: str) -> bool:
 
 def _is_cron_item(item: str, low: int, high: int, names: list[str]) -> bool:
     match = re.fullmatch(r"(?:[*?](?:-[^/]*)?|\+?(\w+)(?:-\+?(\w+))?)(?:/\+?0*[1-9][0-9]*)?", item, re.ASCII)
-    return match is not None and all(
-        end in names or (end.isdigit() and len(end) < 20 and low <= int(end) <= high) for end in match.groups() if end
-    )
+    if match is None:
+        return False
+    ends = [
+        low + names.index(end) if end in names else int(end) if end.isdigit() and len(end) < 20 else -1
+        for end in match.groups()
+        if end
+    ]
+    return [low, *ends, high] == sorted([low, *ends, high])
 
 
 RULES = {
@@ -66,6 +84,7 @@ RULES = {
         HAS_PODS,
         template_mounts,
         _job_ends,
+        _selector_is_generated,
         when("manualSelector", (True,), needs("selector"), labels_match),
         when("completionMode", ("Indexed",), _indexes_are_counted),
         activeDeadlineSeconds=NOT_NEGATIVE,
@@ -79,7 +98,7 @@ RULES = {
     "SuccessPolicyRule": rules(at_least_one("succeededCount", "succeededIndexes")),
     "CronJobSpec": rules(
         needs("jobTemplate.spec"),
-        schedule=text("a cron schedule", _is_schedule, 'Write five fields, as in "*/5 * * * *", or one like @hourly.'),
+        schedule=text("a cron schedule", _is_schedule, _CRON_MEND),
         startingDeadlineSeconds=NOT_NEGATIVE,
         successfulJobsHistoryLimit=NOT_NEGATIVE,
         failedJobsHistoryLimit=NOT_NEGATIVE,

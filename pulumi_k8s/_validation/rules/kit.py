@@ -120,15 +120,14 @@ def first_of(first: Rule, second: Rule) -> Rule:
 def when(field: str, values: tuple[object, ...], *then: Rule) -> Rule:
     """None among `values` stands for an unset field, and the first value is then its default."""
     named = " or ".join(str(each).lower() if type(each) is bool else str(each) for each in values if each is not None)
+    condition = "" if field == "apiVersion" else f" when `{field}` is {named}"  # a program does not write that one
 
     def check(value: Object) -> list[Finding] | None:
         given = value.get(field)
         if (None if given == "" else given) not in values:
             return None
         return [
-            finding._replace(
-                problem=f"{finding.problem} when `{field}` is {named}", may_be_mended=finding.may_be_mended or not given
-            )
+            finding._replace(problem=finding.problem + condition, may_be_mended=finding.may_be_mended or not given)
             for each in then
             for finding in each(value) or ()
         ]

@@ -2,20 +2,58 @@
 
 from __future__ import annotations
 
-from .kit import at_least_one, at_most_one, exactly_one, needs, not_above, rules, when
-from .syntax import ABSOLUTE_PATH, CIDR, DNS_LABEL, HOST, PORT, PORT_NAME, PORT_OR_NAME, PORT_OR_ZERO, SUBDOMAIN, text
+from collections.abc import Sequence
+
+from ..findings import Finding
+from .kit import (
+    Object,
+    at,
+    at_least_one,
+    at_most_one,
+    each_of,
+    exactly_one,
+    first_of,
+    inside,
+    needs,
+    not_above,
+    rules,
+    when,
+)
+from .syntax import (
+    ABSOLUTE_PATH,
+    ADDRESS,
+    CIDR,
+    DNS_LABEL,
+    HOST,
+    PORT,
+    PORT_NAME,
+    PORT_OR_NAME,
+    PORT_OR_ZERO,
+    SUBDOMAIN,
+    text,
+)
 
 _CONTROLLER = text("a path with a domain", r"[^/]+/.+", "Write it as example.com/controller.", 250)
+_NO_ADDRESS = text("a host name", ADDRESS, "To serve an IP address, leave the host out.")
+
+
+def _name_or_number(port: Object) -> Sequence[Finding] | None:
+    return exactly_one("name", "number")(port | {"number": None} if port.get("number") == 0 else port)
+
 
 RULES = {
+    # The beta versions took any text, and controllers read namespace/name from it.
+    "Ingress": rules(
+        when("apiVersion", ("networking.k8s.io/v1",), inside("spec", each_of("tls", at("secretName", SUBDOMAIN))))
+    ),
     "IngressSpec": rules(at_least_one("rules", "defaultBackend", formerly=("backend",)), ingressClassName=SUBDOMAIN),
-    "IngressRule": rules(host=HOST),
-    "IngressTLS": rules(hosts=HOST, secretName=SUBDOMAIN),
+    "IngressRule": rules(host=first_of(HOST, _NO_ADDRESS)),
+    "IngressTLS": rules(hosts=HOST),
     "HTTPIngressPath": rules(when("pathType", ("Exact", "Prefix"), needs("path")), path=ABSOLUTE_PATH),
     "IngressBackend": rules(exactly_one("service", "resource", formerly=("serviceName",))),
     "TypedLocalObjectReference": rules(needs("kind")),
     "IngressServiceBackend": rules(needs("port"), name=DNS_LABEL),
-    "ServiceBackendPort": rules(at_least_one("name", "number"), name=PORT_NAME, number=PORT_OR_ZERO),
+    "ServiceBackendPort": rules(_name_or_number, name=PORT_NAME, number=PORT_OR_ZERO),
     "IngressClassSpec": rules(needs("controller"), controller=_CONTROLLER),
     "NetworkPolicyPort": rules(not_above("port", "endPort"), port=PORT_OR_NAME, endPort=PORT),
     "NetworkPolicyPeer": rules(

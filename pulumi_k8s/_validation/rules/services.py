@@ -38,12 +38,13 @@ def _several_ports_have_names(owner: Object) -> Iterator[Finding]:
 def _ports_differ(spec: Object) -> Iterator[Finding]:
     seen = set()
     for path, port in objects_in(spec, "ports"):
-        number, protocol = port.get("port"), port.get("protocol") or "TCP"
-        if is_number(number) and isinstance(protocol, str):
-            if (number, protocol) in seen:
-                problem = "is given twice for one protocol"
-                yield Finding((*path, "port"), problem, number, may_be_mended=True, related=(("ports",),))
-            seen.add((number, protocol))
+        for field in ("port", "nodePort"):
+            number, protocol = port.get(field), port.get("protocol") or "TCP"
+            if number and is_number(number) and isinstance(protocol, str):
+                if (field, number, protocol) in seen:
+                    problem = "is given twice for one protocol"
+                    yield Finding((*path, field), problem, number, may_be_mended=True, related=(("ports",),))
+                seen.add((field, number, protocol))
 
 
 def _has_ports(spec: Object) -> list[Finding] | None:
@@ -87,6 +88,7 @@ RULES = {
         when("type", ("NodePort", "LoadBalancer"), at("clusterIP", _not_headless)),
         when("type", ("ExternalName",), needs("externalName"), at("externalName", _external_name)),
         selector=LABELS,
+        healthCheckNodePort=PORT_OR_ZERO,
         clusterIP=_cluster_address,
         clusterIPs=_cluster_address,
         externalIPs=ADDRESS,

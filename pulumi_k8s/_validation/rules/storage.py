@@ -24,6 +24,7 @@ RULES = {
     "ISCSIPersistentVolumeSource": ISCSI,
     "VolumeNodeAffinity": rules(needs("required")),
     "StorageClass": rules(provisioner=any_case(QUALIFIED_NAME), reclaimPolicy=only("Delete", "Retain")),
+    "TopologySelectorLabelRequirement": rules(key=QUALIFIED_NAME),
     "CSIDriverSpec": rules(
         fsGroupPolicy=known("File", "None", "ReadWriteOnceWithFSType"),
         volumeLifecycleModes=known("Ephemeral", "Persistent"),

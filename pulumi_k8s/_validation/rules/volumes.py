@@ -41,6 +41,7 @@ RULES = {
     "DownwardAPIVolumeSource": rules(defaultMode=_MODE),
     "DownwardAPIVolumeFile": rules(exactly_one("fieldRef", "resourceFieldRef"), path=RELATIVE_PATH, mode=_MODE),
     "ProjectedVolumeSource": rules(defaultMode=_MODE),
+    "VolumeProjection": rules(at_most_one("configMap", "downwardAPI", "secret", "serviceAccountToken")),
     "ConfigMapProjection": rules(needs("name")),
     "SecretProjection": rules(needs("name")),
     "ServiceAccountTokenProjection": rules(expirationSeconds=between(600, 2**32), path=RELATIVE_PATH),
