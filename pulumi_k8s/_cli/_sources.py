@@ -35,12 +35,14 @@ def load_sources(
     crds: Iterable[Mapping[str, Any]] = (),
     modules: Mapping[str, str] | None = None,
     keep_builtin_kinds: bool = False,
+    allow_unserved: bool = False,
     progress: Callable[[str], object] = lambda _: None,
 ) -> Package:
     """The kinds in CRD files, folders, `-`, URLs, install bundles, OpenAPI documents and schema.json files.
 
     `crds` adds CRDs that are already parsed, such as the items of a cluster's list. `modules` maps API groups to
     module names. From a document that has custom kinds, built-in ones are taken only with `keep_builtin_kinds`.
+    With `allow_unserved`, CRDs that serve no version give a package with no kinds, and not an error.
 
     A `Ref` with `builtin` set is a type of `builtin_package()`. One nested type serves every place that has its
     shape, and which of its names is the token depends on the other kinds. So to compare two packages, follow the
@@ -56,7 +58,7 @@ def load_sources(
                     print(f"warning: {duplicate}", file=sys.stderr)
         if not found:
             raise CommandError(
-                f"{source_name(source)}: found no CustomResourceDefinition, OpenAPI document or schema.json"
+                f"{source_name(source)}: found no CustomResourceDefinition, schema.json or OpenAPI document with kinds"
             )
     for crd in crds:
         # The items of a list that comes from a server have no apiVersion.
@@ -64,7 +66,7 @@ def load_sources(
         collector.add_crd(Node({"apiVersion": "apiextensions.k8s.io/v1", **crd}, name))
     progress("reading the schemas")
     package = collector.package(modules or {})
-    if not package.kinds:
+    if not (package.kinds or (allow_unserved and collector.has_crds)):
         raise CommandError(f"{', '.join(map(source_name, sources)) or 'the CRDs'}: no version of any kind is served")
     return package
 

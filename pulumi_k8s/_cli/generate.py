@@ -18,6 +18,7 @@ from pulumi_k8s_generator.model import Package
 from pulumi_k8s_generator.python import emit_package
 from pulumi_k8s_generator.python.plan import module_path
 
+from ._report import _count
 from ._sources import load_sources
 from .errors import CommandError, UsageError
 
@@ -150,8 +151,6 @@ def _refuse_changes(folder: Path, changes: Changes) -> None:
 
 def _import_line(name: str, package: Package) -> str:
     groups = sorted({module_path(token, package.modules).partition(".")[0] for token in package.kinds})
-    return f"from {name} import {', '.join(groups)}"
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
+    # Groups such as k8s.keycloak.org and pulumi.com would hide what every program imports.
+    names = (f"{group} as {group}_crds" if group in ("k8s", "pulumi") else group for group in groups)
+    return f"from {name} import {', '.join(names)}"

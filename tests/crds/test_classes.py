@@ -60,7 +60,10 @@ def test_a_resource_has_the_token_and_aliases_of_its_own_group(awkward, v1):
     request = sent(lambda: v1.Gadget("g", spec={"size": 1}))
     assert request["type"] == GADGET
     assert request["object"] == {"apiVersion": "shop.example.com/v1", "kind": "Gadget", "spec": {"size": 1}}
-    assert [alias["spec"]["type"] for alias in request["aliases"]] == ["kubernetes:shop.example.com/v1beta1:Gadget"]
+    assert [alias["spec"]["type"] for alias in request["aliases"]] == [
+        "kubernetes:shop.example.com/v1alpha1:Gadget",  # not served
+        "kubernetes:shop.example.com/v1beta1:Gadget",
+    ]
     assert "aliases" not in sent(lambda: awkward.shop.v1.Gadget("g"))
 
 

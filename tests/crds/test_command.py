@@ -42,6 +42,12 @@ def test_it_ends_with_a_summary_and_an_import_line(tmp_path, widget, capsys):
     )
 
 
+def test_the_import_line_hides_neither_pulumi_nor_the_sdk(tmp_path, capsys):
+    crds = (crd(group=group) for group in ("k8s.example.com", "pulumi.com", "shop.io"))
+    assert generate(tmp_path, "crds", save(tmp_path / "a.yaml", *crds)) == 0
+    assert capsys.readouterr().out.endswith("\nfrom crds import k8s as k8s_crds, pulumi as pulumi_crds, shop\n")
+
+
 def test_a_long_run_shows_progress_on_stderr(error_of, widget, monkeypatch):
     monkeypatch.setattr("pulumi_k8s._cli.generate._QUIET_SECONDS", 0)
     assert error_of(widget, status=0) == "reading in/widget.yaml\nreading the schemas\ngenerating 2 types\n"
@@ -55,7 +61,8 @@ def test_it_does_not_import_pulumi(tmp_path, widget):
 
 def test_every_kind_of_source_gives_the_same_package(tmp_path, monkeypatch):
     chart = tmp_path / "chart"
-    save(chart / "values.yaml", {"replicas": 1}, ["a list"])
+    save(chart / "values.yaml", {"replicas": 1, "swagger": {"enabled": True}}, ["a list"])
+    save(chart / "rest.yaml", {"openapi": "3.0.0", "components": {"schemas": {"Pet": obj(a={"$ref": "a.yaml"})}}})
     (chart / "values.schema.json").write_text(json.dumps({"definitions": {"a": {"type": "object"}}}))
     shutil.copytree(AWKWARD.parent, chart / "crds", ignore=lambda _, names: set(names) - {AWKWARD.name})
     (tmp_path / "schema.json").write_text(dumps(load_sources([str(AWKWARD)])), encoding="utf-8")
@@ -94,6 +101,43 @@ def test_the_same_crd_twice_must_be_equal(tmp_path, widget, error_of):
     )
 
 
+def openapi(kind, **fields):
+    marker = [{"group": "example.com", "version": "v1", "kind": kind}]
+    metadata = "io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta"
+    schema = obj(metadata={"$ref": f"#/components/schemas/{metadata}"}, **fields)
+    schemas = {
+        metadata: obj(name=TEXT) | {"description": f"As the server of {kind} has it."},
+        f"com.example.v1.{kind}": schema | {"x-kubernetes-group-version-kind": marker},
+    }
+    return {"openapi": "3.0.0", "components": {"schemas": schemas}}
+
+
+def schema_json(kind):
+    return json.loads(dumps(load_sources([], crds=[crd(kind=kind)])))
+
+
+@pytest.mark.parametrize("document", [openapi, schema_json])
+def test_every_document_of_a_stream_counts(tmp_path, document):
+    stream = save(tmp_path / "all.yaml", *map(document, ("Kite", "Ball", "Top")))
+    assert {token.name for token in load_sources([str(stream)]).kinds} == {"Kite", "Ball", "Top"}
+
+
+def test_the_same_kind_in_two_openapi_documents_must_be_equal(tmp_path, error_of):
+    first = save(tmp_path / "a.yaml", openapi("Kite", size=TEXT))
+    assert error_of(first, save(tmp_path / "same.yaml", openapi("Kite", size=TEXT)), status=0) == ""
+    assert error_of(save(tmp_path / "b.yaml", openapi("Kite", colour=TEXT)), first) == (
+        'error: b.yaml: components.schemas["com.example.v1.Kite"]: it differs from the one in a.yaml; keep one\n'
+    )
+
+
+def test_a_misspelt_schema_key_does_not_give_an_untyped_kind(widget, error_of):
+    widget.write_text(widget.read_text().replace("openAPIV3Schema", "openApiV3Schema"))
+    assert error_of(widget) == "error: in/widget.yaml:16:4: spec.versions[0]: schema.openAPIV3Schema is needed\n"
+    # A cluster has such CRDs from the days of v1beta1.
+    widget.write_text(widget.read_text().replace('"scope"', '"preserveUnknownFields": true, "scope"'))
+    assert error_of(widget, status=0) == ""
+
+
 def test_a_duplicate_key_is_a_warning(tmp_path, widget, error_of):
     widget.write_text(widget.read_text().replace('"scope": "Namespaced"', '"scope": "Cluster", "scope": "Namespaced"'))
     assert error_of(widget, status=0).startswith("warning: in/widget.yaml:10:")
@@ -106,6 +150,7 @@ SPEC = "spec.versions[0].schema.openAPIV3Schema.properties.spec"
     ("bad", "marker", "message"),
     [
         (crd(group="../../up"), '"group"', "spec.group: a domain in lower case, such as example.com is needed"),
+        (crd() | {"apiVersion": "apiextension.k8s.io/v1"}, "apiextension.", "apiVersion: apiextensions.k8s.io/v1 or"),
         (crd(group="core"), '"group"', "spec.group: a domain"),
         (crd(versions=["v1/../.."]), "v1/../..", "spec.versions[0].name: a version"),
         (crd(kind="A():\n"), '"kind": "A', "spec.names.kind: a kind"),

@@ -41,6 +41,32 @@ def test_the_example_installs_creates_patches_and_moves_to_another_version(stack
     assert cluster.request("GET", path)[0] == 404
 
 
+def test_a_resource_moves_after_its_version_is_no_longer_served(stack, cluster, namespace, tmp_path):
+    program = """
+        import pulumi
+        from crds.retiring import VERSION
+
+        metadata = {"name": "w", "namespace": pulumi.Config().require("namespace")}
+        pulumi.export("uid", VERSION.Widget("w", metadata=metadata, spec={"name": "n"}).metadata.uid)
+    """
+    definition = crd(group="retiring.example.com", versions=("v1", "v1beta1"))
+    project = stack(program.replace("VERSION", "v1beta1"), config={"namespace": namespace})
+
+    def install():
+        path = save(tmp_path / "crd.yaml", definition)
+        cluster.kubectl("apply", "--filename", path)
+        cluster.kubectl("wait", "--for=condition=Established", "--filename", path)
+        assert generate(project.folder, "crds", path) == 0
+
+    install()
+    uid = project.up().outputs["uid"]
+    definition["spec"]["versions"][1]["served"] = False
+    install()
+    project.set_program(program.replace("VERSION", "v1"))
+    assert project.up().changes == {"update": 1, "same": 1}
+    assert cluster.get(f"/apis/retiring.example.com/v1/namespaces/{namespace}/widgets/w")["metadata"]["uid"] == uid
+
+
 UNTYPED = """
     import pulumi
     import {sdk} as k8s

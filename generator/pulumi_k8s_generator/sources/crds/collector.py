@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import replace
-from typing import Any, TypeVar
+from itertools import chain, count
+from typing import TypeVar
 
 from ...errors import GeneratorError
 from ...model import Kind, ObjectType, Package, Token
@@ -15,11 +16,11 @@ from ...yamlio import Document, kubernetes_objects
 from ..kinds import builtin_groups
 from ..openapi import read_openapi
 from .borrowing import borrowable_types
-from .definitions import CRD_GROUP, CRD_KIND, ServedVersion, served_versions
+from .definitions import CRD_KIND, ServedVersion, served_versions
 from .likeness import BuiltinTypes
 from .modules import choose_modules
 from .names import name_types
-from .published import is_list, is_openapi, is_package_schema, only_kinds, published_crds
+from .published import is_list, is_openapi, is_package_schema, only_kinds, published_crds, refuse_rival_definitions
 from .schemas import CrdSchemas
 
 _T = TypeVar("_T")
@@ -35,19 +36,24 @@ class Collector:
         self._openapi: dict[str, object] = {}
         self._schemas: dict[str, Package] = {}
 
+    @property
+    def has_crds(self) -> bool:
+        """Even if none of them serves a version."""
+        return bool(self._crds)
+
     def add(self, document: Document) -> bool:
         """Whether it defines kinds. Anything else, as an install bundle or a chart's folder has, is passed over."""
         value = document.value
         if not isinstance(value, dict):
             return False
         if "kind" not in value and is_package_schema(value):
-            self._schemas[document.source] = load(value, document.source)
+            self._schemas[_unused_name(document, self._schemas)] = load(value, document.source)
             return True
         if "kind" not in value and is_openapi(value):
-            self._openapi[document.source] = value
+            self._openapi[_unused_name(document, self._openapi)] = value
             return True
-        objects = [document] if _is_crd(value) else kubernetes_objects(document, on_error=lambda _: None)
-        crds = [obj for obj in objects if _is_crd(obj.value)]
+        objects = [document] if value.get("kind") == CRD_KIND else kubernetes_objects(document, on_error=lambda _: None)
+        crds = [obj for obj in objects if obj.value["kind"] == CRD_KIND]
         for crd in crds:
             self.add_crd(_located(crd))
         return bool(crds)
@@ -63,15 +69,16 @@ class Collector:
         """`modules` names the modules of some API groups."""
         versions = [version for _, served in self._crds.values() for version in served]
         parts = {source: self._own_part(package) for source, package in sorted(self._schemas.items())}
-        if self._openapi:
-            published = self._own_part(read_openapi(self._openapi))
+        if documents := {source: self._openapi[source] for source in sorted(self._openapi)}:
+            refuse_rival_definitions(documents)
+            published = self._own_part(read_openapi(documents))
             in_place = {
                 version.token: version
-                for version in published_crds(self._openapi, published)
+                for version in published_crds(documents, published)
                 if version.token.group not in self._builtin_groups
             }
             versions += in_place.values()
-            parts[min(self._openapi)] = only_kinds(published, published.kinds.keys() - in_place.keys(), ())
+            parts[min(documents)] = only_kinds(published, published.kinds.keys() - in_place.keys(), ())
         parts["the CRDs"] = self._read(versions)
 
         types = _united({source: part.types for source, part in parts.items()})
@@ -98,7 +105,7 @@ class Collector:
         for version in sorted(versions, key=lambda version: version.token):
             if version.token in kinds:
                 raise version.schema.error(f"a CRD defines {version.token.api_version} {version.token.name} too")
-            kinds[version.token] = Kind(version.token, version.token, namespaced=version.namespaced)
+            kinds[version.token] = Kind(version.token, version.token, version.unserved, namespaced=version.namespaced)
             by_module[version.token.module].append(version)
         types: list[ObjectType] = []
         for members in by_module.values():
@@ -107,8 +114,10 @@ class Collector:
         return Package(BuiltinTypes(self._sdk).mark(types, kinds), kinds)
 
 
-def _is_crd(value: Mapping[str, Any]) -> bool:
-    return value.get("kind") == CRD_KIND and str(value.get("apiVersion", CRD_GROUP)).startswith(CRD_GROUP)
+def _unused_name(document: Document, taken: Container[str]) -> str:
+    """One file, or standard input, may hold several documents."""
+    names = chain((document.source,), (f"{document.source} ({number})" for number in count(2)))
+    return next(name for name in names if name not in taken)
 
 
 def _located(document: Document) -> Node:

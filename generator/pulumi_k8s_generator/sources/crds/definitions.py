@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ...model import Token
 from ...model.node import Node
@@ -29,10 +29,12 @@ class ServedVersion:
     deprecation: str = ""
     hides_defaults: bool = False
     """OpenAPI v2 leaves them out, so any field may have one."""
+    unserved: tuple[Token, ...] = ()
+    """The kind's versions that the CRD lists and does not serve. A stack may still hold resources under them."""
 
     def meaning(self) -> object:
         """Equal for two copies of a CRD that differ only in their labels, their status and the like."""
-        return self.token, self.namespaced, self.schema.value, self.keeps_unknown_fields
+        return self.token, self.namespaced, self.schema.value, self.keeps_unknown_fields, self.unserved
 
 
 def served_versions(crd: Node) -> list[ServedVersion]:
@@ -63,8 +65,11 @@ def served_versions(crd: Node) -> list[ServedVersion]:
             raise version["served"].error("true or false is needed")
         if version["served"].flag():
             schema = version["schema"]["openAPIV3Schema"] or shared_schema
+            if not (schema or keeps):  # the server refuses it too; a misspelt key would give a kind with no types
+                raise version.error("schema.openAPIV3Schema is needed")
             served.append(ServedVersion(token, namespaced, schema, keeps, _deprecation(version)))
-    return sorted(served, key=lambda version: version.token)
+    unserved = tuple(sorted(seen - {version.token for version in served}))
+    return [replace(version, unserved=unserved) for version in sorted(served, key=lambda version: version.token)]
 
 
 def is_custom(token: Token) -> bool:

@@ -12,16 +12,30 @@ from ...model.tokens import LIST_META, PACKAGE
 from ..openapi import GVK, definitions
 from .definitions import ServedVersion, is_custom
 
+# Every document has copies of these, from whichever release its server was built with.
+_SHARED_DEFINITIONS = ("io.k8s.api.", "io.k8s.apimachinery.")
+
 
 def is_package_schema(value: Mapping[str, Any]) -> bool:
     return value.get("name") == PACKAGE and "resources" in value
 
 
 def is_openapi(value: Mapping[str, Any]) -> bool:
-    """Not true of just any JSON Schema, such as a chart's values.schema.json."""
-    named = value.get("definitions") or value.get("$defs")
-    has_kinds = isinstance(named, dict) and any(isinstance(entry, dict) and GVK in entry for entry in named.values())
-    return has_kinds or "swagger" in value or "openapi" in value
+    """It must have kinds: a chart's values.schema.json, or the document of some web service, is not ours to read."""
+    components = value.get("components")
+    schemas = components.get("schemas") if isinstance(components, dict) else None
+    named = value.get("definitions") or value.get("$defs") or schemas
+    return isinstance(named, dict) and any(isinstance(entry, dict) and GVK in entry for entry in named.values())
+
+
+def refuse_rival_definitions(documents: Mapping[str, object]) -> None:
+    """The documents are read as one, so one of two definitions with the same name would be lost."""
+    seen: dict[str, tuple[str, Node]] = {}
+    for source, document in documents.items():
+        for name, node in definitions(Node(document, source)):
+            first, known = seen.setdefault(name, (source, node))
+            if known.value != node.value and not name.startswith(_SHARED_DEFINITIONS):
+                raise node.error(f"it differs from the one in {first}; keep one")
 
 
 def is_list(type_: ObjectType) -> bool:
