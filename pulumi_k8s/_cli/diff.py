@@ -34,9 +34,9 @@ def run(options: argparse.Namespace) -> int:
     if options.old == options.new == "-":
         raise UsageError("only one of OLD and NEW can be standard input")
     model = builtin_package()
-    (old_name, old), (new_name, new) = _read(options.old, model), _read(options.new, model)
-    old, new = comparable_part(old, new, model), comparable_part(new, old, model)
-    if not (old.kinds and new.kinds):
+    (old_name, all_old), (new_name, all_new) = _read(options.old, model), _read(options.new, model)
+    old, new = comparable_part(all_old, all_new, model), comparable_part(all_new, all_old, model)
+    if (all_old.kinds and not old.kinds) or (all_new.kinds and not new.kinds):
         raise CommandError(
             f"{old_name} and {new_name} cannot be compared: give Kubernetes' own kinds on both sides, or CRDs on both"
         )
@@ -48,7 +48,8 @@ def run(options: argparse.Namespace) -> int:
 def _read(argument: str, model: Package) -> tuple[str, Package]:
     # A path goes first, since folders of CRDs are often named for a version.
     if os.path.lexists(argument) or argument == "-" or "://" in argument:
-        return source_name(argument), without_removed(load_sources([argument], keep_builtin_kinds=True))
+        package = load_sources([argument], keep_builtin_kinds=True, allow_unserved=True)
+        return source_name(argument), without_removed(package)
     if release := known_release(argument, model):
         return f"Kubernetes {release}", at_release(model, release)
     raise CommandError(

@@ -96,6 +96,16 @@ def test_a_folder_without_crds_is_not_taken_for_their_removal(diff, tmp_path):
     assert "found no CustomResourceDefinition" in err
 
 
+def test_a_crd_that_stops_serving_its_last_version(diff, tmp_path):
+    retired = tmp_path / "retired.yaml"
+    retired.write_bytes(WIDGET.read_bytes().replace(b"served: true", b"served: false"))
+    status, out, _ = diff(WIDGET, retired, "--fail-on-breaking")
+    assert (status, out.splitlines()[2:]) == (1, ["Breaking changes:", "  example.com/v1 Widget: removed"])
+    assert diff(retired, WIDGET)[1].splitlines()[2:] == ["Other changes:", "  example.com/v1 Widget: added"]
+    assert diff(retired, retired)[1].endswith(": no changes\n")
+    assert "cannot be compared" in diff("1.34", retired)[2]
+
+
 def test_real_crds_among_others_are_unchanged(diff, corpus):
     """Alone, a CRD's shared types have other names."""
     folder = corpus / "crds" / "flux-source"

@@ -70,6 +70,13 @@ def test_a_release_and_crds_have_nothing_to_compare(tmp_path, capsys):
     assert not out and "cannot be compared" in err
 
 
+def test_a_document_without_kinds_is_not_taken_for_their_removal(document, tmp_path, capsys):
+    options = obj(dryRun=TEXT) | {"x-kubernetes-group-version-kind": [{"version": "v1", "kind": "DeleteOptions"}]}
+    empty = document("a.yaml", {f"{META}.DeleteOptions": options})
+    assert main(["diff", str(save(tmp_path / "crd.yaml", crd())), str(empty)]) == 1
+    assert capsys.readouterr() == ("", f"error: {empty}: no version of any kind is served\n")
+
+
 def test_a_server_does_not_differ_from_its_release(api_server, changes, tmp_path):
     published = api_server.get("/openapi/v2")
     published["definitions"] |= WIDGET

@@ -10,6 +10,8 @@ from pulumi_k8s_generator.diff.pairs import MOST_PATHS
 from pulumi_k8s_generator.model import ListOf, MapOf, OneOf, Ref, Scalar
 from tests.support.models import ANY, BOOLEAN, INT32, INT64, NOTHING, STRING, package, ref, token
 
+DATE_TIME = Scalar("string", "date-time")
+
 
 def shown(old, new, builtin=NOTHING, format_="text"):
     return FORMATS[format_](Report("old", "new", compare(old, new, builtin)))
@@ -46,6 +48,11 @@ def limited(**limits):
         (INT64, INT32, ["!a: type changed from integer (int64) to integer (int32)"]),
         (STRING, Scalar("int-or-string"), ["a: type changed from string to int-or-string"]),
         (STRING, Scalar("string", "date"), ["!a: type changed from string to string (date)"]),
+        (STRING, Scalar("string", "url"), ["a: type changed from string to string (url)"]),
+        (STRING, Scalar("string", "password"), ["a: type changed from string to string (password)"]),
+        (INT32, Scalar("integer", "uint32"), ["a: type changed from integer (int32) to integer (uint32)"]),
+        (DATE_TIME, Scalar("string", "datetime"), ["a: type changed from string (date-time) to string (datetime)"]),
+        (DATE_TIME, Scalar("string", "date"), ["!a: type changed from string (date-time) to string (date)"]),
         (STRING, OneOf((STRING, BOOLEAN)), ["a: type changed from string to string or boolean"]),
         (ListOf(STRING), ListOf(STRING, keys=("name",)), []),
         (enum("x", "y"), enum("y", "x"), []),

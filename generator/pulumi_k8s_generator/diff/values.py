@@ -10,7 +10,16 @@ from ..model import Limits, ListOf, MapOf, OneOf, Ref, Scalar, Shape
 from .changes import Difference, Value
 
 _WIDER_TYPES = {("integer", "number"), ("integer", "int-or-string"), ("string", "int-or-string")}
-_WIDEST_FORMATS = (None, "int64", "double")
+# The formats that leave out some values of a type, without dashes, as the server compares them. It ignores any other.
+_NARROW_FORMATS = {
+    "integer": {"int32"},
+    "number": {"float"},
+    "string": {
+        *("bsonobjectid", "byte", "cidr", "creditcard", "date", "datetime", "duration", "email", "hexcolor"),
+        *("hostname", "ipv4", "ipv6", "isbn", "isbn10", "isbn13", "k8slongname", "k8sshortname", "mac", "rgbcolor"),
+        *("ssn", "uri", "uuid", "uuid3", "uuid4", "uuid5"),
+    },
+}
 _ANY_OBJECT = MapOf(Scalar("any"))
 
 
@@ -63,8 +72,13 @@ def _widens(old: Shape, new: Shape) -> bool:
     return (
         isinstance(old, Scalar)
         and (old.type == new.type or (old.type, new.type) in _WIDER_TYPES)
-        and new.format in (old.format, *_WIDEST_FORMATS)
+        and _narrow_format(new) in (None, _narrow_format(old))
     )
+
+
+def _narrow_format(scalar: Scalar) -> str | None:
+    name = (scalar.format or "").replace("-", "")
+    return name if name in _NARROW_FORMATS.get(scalar.type, ()) else None
 
 
 def _compare_enums(old: Scalar, new: Scalar, field: str) -> Iterator[Difference]:
