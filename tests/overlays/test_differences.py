@@ -66,6 +66,23 @@ def skip_await_stays_out_of_a_shared_list(k8s):
     group(k8s, manifest(), transformations=shared)
 
 
+@differs({"a": "b", **SKIP}, {"a": "b"}, field="data")
+def skip_await_stays_out_of_a_shared_dict(k8s):
+    def annotate(obj):
+        obj["metadata"]["annotations"] = obj["data"] = {"a": "b"}
+
+    group(k8s, manifest(), transformations=[annotate], skip_await=True)
+
+
+@differs({"a_b": 1}, {"aB": 1}, field="spec")
+def a_custom_resource_that_translates_keys(k8s):
+    class Translating(k8s.apiextensions.CustomResource):
+        def translate_input_property(self, prop):
+            return prop.replace("a_b", "aB")
+
+    Translating("x", "example.com/v1", "Widget", {"a_b": 1})
+
+
 @differs({"name": "first", "annotations": SKIP}, {"name": "first"}, name="first", field="metadata")
 def skip_await_as_an_output(k8s):
     k8s.helm.v3.Chart("c", k8s.helm.v3.LocalChartOpts("chart", skip_await=pulumi.Output.from_input(False)))
