@@ -79,6 +79,27 @@ def test_an_official_provider_of_the_ambient_cluster_adds_nothing_to_the_state(s
     ]
 
 
+def test_only_an_official_provider_with_no_cluster_settings_needs_the_built_in_provider(stack, cluster):
+    program = """
+        import pulumi
+        import {sdk} as sdk
+        import pulumi_k8s as k8s
+        from pulumi_k8s import lookup
+
+        pulumi.export("found", lookup.find(k8s.core.v1.Namespace, "default", provider=sdk.Provider("p")).metadata.name)
+    """
+    project = stack(program.format(sdk="pulumi_kubernetes"), kubeconfig=None)
+    folder = Path(project.env["HOME"], ".kube")
+    folder.mkdir()
+    (folder / "config").write_text(cluster.kubeconfig.read_text())
+    for sdk, added in (("pulumi_kubernetes", ["pulumi:providers:pulumi"]), ("pulumi_k8s", [])):
+        project.set_program(program.format(sdk=sdk))
+        assert project.up().outputs == {"found": "default"}
+        types = [each["type"] for each in project.export_state()["resources"]]
+        assert types == ["pulumi:pulumi:Stack", "pulumi:providers:kubernetes", *added]
+        project.preview(expect_no_changes=True)
+
+
 def test_a_provider_that_renders_has_no_cluster(stack, tmp_path):
     program = f"""
         import pulumi_kubernetes
