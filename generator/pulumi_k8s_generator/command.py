@@ -30,11 +30,17 @@ def main(checkout: Path, argv: Sequence[str] | None = None) -> int:
 
 def _generate(schema: Path, out: Path, *, check: bool) -> int:
     package = load_file(schema)
+    if not package.kinds:
+        raise GeneratorError(f"{schema}: resources: no kind is defined")
     try:
         files = emit_package(package)
     except GeneratorError as error:
         raise GeneratorError(f"{schema}: {error}") from None
     changes = find_changes(out, files)
+    if "provider.py" in changes.remove:
+        raise GeneratorError(
+            f"{schema}: provider: it is missing, and {out} needs it; for a package of CRDs, use `pulumi-k8s generate`"
+        )
     if check and changes:
         shown = "".join(f"\n  {path}" for path in changes.paths()[:_SHOWN_PATHS])
         raise GeneratorError(f"{len(changes.paths())} files in {out} are out of date; run `make generate`:{shown}")

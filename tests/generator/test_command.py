@@ -11,7 +11,7 @@ import pytest
 from pulumi_k8s_generator import disk
 from pulumi_k8s_generator.command import main
 from pulumi_k8s_generator.model import Kind, ObjectType, Package, Property, Ref, Scalar, Token
-from pulumi_k8s_generator.model.dump import dump
+from pulumi_k8s_generator.model.dump import BUILTIN_TYPE_REF, dump
 
 ROOT = Path(__file__).resolve().parents[2]
 WIDGET = "kubernetes:toys.example.com/v1:Widget"
@@ -98,6 +98,12 @@ def dangling(document):
     return document
 
 
+def borrowing(document):
+    document["provider"] = {}
+    document["types"][f"{WIDGET}Spec"]["properties"]["size"] = {"$ref": f"{BUILTIN_TYPE_REF}kubernetes:core/v1:Gone"}
+    return document
+
+
 def twins(document):
     for name in ("Part-List", "PartList"):
         token = f"kubernetes:toys.example.com/v1:{name}"
@@ -112,6 +118,8 @@ def twins(document):
         ('{"name": "kubernetes",\n oops}', "schema.json:2:2: not JSON"),
         ("[]", "schema.json: an object is needed"),
         (dangling(schema()), f'types["{WIDGET}"].properties.spec["$ref"]: #/types/kubernetes:toys.example.com/v1:Gone'),
+        ('{"name": "kubernetes"}', "schema.json: resources: no kind is defined"),
+        (borrowing(schema()), "core/v1:Gone does not exist"),
         (twins(schema()), "v1:Part-List and kubernetes:toys.example.com/v1:PartList would both be named PartList"),
         (schema("toys.example.com", "toys.example.org"), "would both be the module toys.v1"),
         (schema("client.example.com"), "the module client would shadow"),
@@ -129,6 +137,14 @@ def test_a_broken_schema_gets_one_error_and_changes_nothing(generate, out, capsy
     assert generate(document) == 1
     (line,) = capsys.readouterr().err.splitlines()
     assert expected in line
+    assert contents(out) == before
+
+
+def test_a_schema_without_the_provider_does_not_replace_the_sdk(generate, out, capsys):
+    assert generate(schema() | {"provider": {}}) == 0
+    before = contents(out)
+    assert generate(schema()) == 1
+    assert "schema.json: provider: it is missing" in capsys.readouterr().err
     assert contents(out) == before
 
 

@@ -6,7 +6,7 @@ import json
 import re
 from collections import Counter
 from pathlib import Path
-from typing import Any, cast, get_args
+from typing import Any, NamedTuple, cast, get_args
 
 from ..errors import GeneratorError
 from .derive import kind_resource
@@ -15,9 +15,10 @@ from .node import Node
 from .package import Kind, NamedEnum, ObjectType, Package, PastForm, Property, Resource, Role, Source
 from .releases import Lifespan
 from .shapes import LIMIT_KEYWORDS, Limits, ListOf, MapOf, OneOf, Ref, Scalar, ScalarType, Shape
-from .tokens import PACKAGE, PROVIDER, Token
+from .tokens import INDEX, PACKAGE, PROVIDER, Token
 
 _SCALAR_OF_REF = {ref: scalar for scalar, ref in PULUMI_REFS.items()} | {"pulumi.json#/Json": "any"}
+_SEMVER = re.compile(r"(0|[1-9][0-9]*)(\.(0|[1-9][0-9]*)){2}(-[0-9A-Za-z.-]+)?(\+[0-9A-Za-z.-]+)?")
 
 
 def load_file(path: Path) -> Package:
@@ -29,20 +30,51 @@ def load_file(path: Path) -> Package:
 
 
 def parse_json(content: bytes, source: str) -> object:
-    def without_duplicates(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    faults: list[_Fault] = []
+
+    def fault(cause: str) -> _Fault:
+        faults.append(_Fault(cause))
+        return faults[-1]
+
+    def without_duplicates(pairs: list[tuple[str, Any]]) -> object:
         entries = dict(pairs)
-        if len(entries) < len(pairs):
-            key = Counter(key for key, _ in pairs).most_common(1)[0][0]
-            raise GeneratorError(f"{source}: the key {key!r} is given twice in one object")
-        return entries
+        if len(entries) == len(pairs):
+            return entries
+        key = Counter(key for key, _ in pairs).most_common(1)[0][0]
+        return fault(f"the key {key!r} is given twice")
 
     try:
         # Given bytes, json detects a byte order mark and UTF-16.
-        return json.loads(content, object_pairs_hook=without_duplicates)
+        document = json.loads(
+            content, object_pairs_hook=without_duplicates, parse_constant=lambda text: fault(f"not JSON: {text}")
+        )
+        if faults:
+            _raise_first_fault(Node(document, source))
     except json.JSONDecodeError as error:
         raise GeneratorError(f"{source}:{error.lineno}:{error.colno}: not JSON: {error.msg}") from None
-    except (UnicodeDecodeError, RecursionError) as error:
+    except UnicodeDecodeError as error:
+        line = error.object[: error.start].decode(error.encoding, "replace").count("\n") + 1
+        raise GeneratorError(f"{source}:{line}: the text is not valid {error.encoding}; save it as UTF-8") from None
+    except (ValueError, RecursionError) as error:
         raise GeneratorError(f"{source}: not JSON: {error}") from None
+    return document
+
+
+class _Fault(NamedTuple):
+    """Stands in for a bad value, since json's hooks are not told where they are."""
+
+    cause: str
+
+
+def _raise_first_fault(node: Node) -> None:
+    if isinstance(node.value, _Fault):
+        raise node.error(node.value.cause)
+    if isinstance(node.value, dict):
+        for _, child in node.entries():
+            _raise_first_fault(child)
+    elif isinstance(node.value, list):
+        for child in node.items():
+            _raise_first_fault(child)
 
 
 def load(document: object, source: str) -> Package:
@@ -59,6 +91,30 @@ def _token(node: Node, text: str | None = None) -> Token:
         return Token.parse(node.text() if text is None else text)
     except ValueError as error:
         raise node.error(str(error)) from None
+
+
+def _declared(entries: Node) -> dict[Token, Node]:
+    declared = {}
+    for key, node in entries.entries():
+        token = _token(node, key)
+        if token.module != INDEX and not re.fullmatch(r"[^/]+/[^/]+", token.module):
+            raise node.error(f"<group>/<version> is needed in place of {token.module!r}")
+        if not node:
+            raise node.error("an object is needed")
+        declared[token] = node
+    return declared
+
+
+def _one_of(node: Node, *known: str) -> str:
+    if node and node.text() not in known:
+        raise node.error(f"{' or '.join(map(repr, known))} is needed, not {node.text()!r}")
+    return node.text()
+
+
+def _plugin_version(node: Node) -> str:
+    if node and not _SEMVER.fullmatch(node.text()):
+        raise node.error(f"a version such as {Package.plugin_version} is needed")
+    return node.text() or Package.plugin_version
 
 
 def _release(node: Node) -> str:
@@ -84,7 +140,7 @@ def _limits(ours: Node) -> Limits:
 class _Loader:
     def __init__(self, root: Node) -> None:
         self._root = root
-        self._type_nodes = {_token(node, key): node for key, node in root["types"].entries()}
+        self._type_nodes = _declared(root["types"])
 
     def package(self) -> Package:
         root, ours = self._root, _ours(self._root)
@@ -94,8 +150,7 @@ class _Loader:
             raise ours["format"].error(f"this version reads format {SCHEMA_FORMAT}; upgrade pulumi_k8s")
         types = {token: self._object_type(token, node) for token, node in self._type_nodes.items() if not node["enum"]}
         kinds, resources = {}, {}
-        for key, node in root["resources"].entries():
-            token = _token(node, key)
+        for token, node in _declared(root["resources"]).items():
             resource = self._resource(token, node, Role.COMPONENT if node["isComponent"].flag() else Role.CUSTOM)
             if node["properties"]["kind"]["const"]:
                 kinds[token] = self._kind(resource, node, types)
@@ -109,7 +164,7 @@ class _Loader:
             resources=resources,
             enums={token: _enum(token, node) for token, node in self._type_nodes.items() if node["enum"]},
             modules={group: node.text() for group, node in ours["modules"].entries()},
-            plugin_version=root["version"].text() or Package.plugin_version,
+            plugin_version=_plugin_version(root["version"]),
             releases=tuple(map(_release, ours["releases"].items())),
             sources=tuple(
                 Source(*(node[key].text() for key in ("name", "version", "sha256", "gives")))
@@ -119,6 +174,7 @@ class _Loader:
 
     def _object_type(self, token: Token, node: Node) -> ObjectType:
         ours = _ours(node)
+        _one_of(node["type"], "object")
         return ObjectType(
             token,
             self._properties(node["properties"], node["required"]),
@@ -148,7 +204,7 @@ class _Loader:
             resource.aliases,
             has_list=not ours["noList"].flag(),
             list_aliases=tuple(map(_token, ours["listAliases"].items())),
-            namespaced=ours["scope"].text() != "Cluster",
+            namespaced=_one_of(ours["scope"], "Namespaced", "Cluster") != "Cluster",
             lifespan=_lifespan(ours),
             replacement=ours["replacement"].text() or None,
         )
@@ -195,7 +251,8 @@ class _Loader:
 
     def _shape(self, spec: Node, ours: Node) -> Shape:
         ref, type_ = spec["$ref"].text(), spec["type"].text()
-        scalar = ours["scalar"].text() or _SCALAR_OF_REF.get(ref) or ("" if ref else type_)
+        noted = _one_of(ours["scalar"], "int-or-string", "quantity")
+        scalar = noted or _SCALAR_OF_REF.get(ref) or ("" if ref else type_)
         if scalar in get_args(ScalarType):
             enum = tuple(value.scalar() for value in ours["enum"].items())
             format_ = ours["format"].text() or None
@@ -209,13 +266,16 @@ class _Loader:
             keys = tuple(key.text() for key in ours["listKeys"].items())
             return ListOf(self._shape(spec["items"], ours["item"]), keys, _limits(ours), ours["nullItems"].flag())
         if type_ == "object":
+            if spec["properties"]:
+                raise spec["properties"].error("only an entry of `types` has properties; name it with a $ref")
             values = spec["additionalProperties"]
             return MapOf(self._shape(values, ours["item"]) if values else Scalar("string"), _limits(ours))
         raise spec.error(f"unknown type {type_!r}" if type_ else "a type, a $ref or a oneOf is needed")
 
     def _ref(self, node: Node) -> Shape:
         ref = node.text().replace("%2F", "/")
-        if ref.startswith(BUILTIN_TYPE_REF):
+        # The schema that has the provider is the SDK's, which has no other to borrow from.
+        if ref.startswith(BUILTIN_TYPE_REF) and not self._root["provider"]:
             return Ref(_token(node, ref.removeprefix(BUILTIN_TYPE_REF)), builtin=True)
         token = _token(node, ref.removeprefix(TYPE_REF)) if ref.startswith(TYPE_REF) else None
         if token is None or token not in self._type_nodes:
@@ -225,4 +285,7 @@ class _Loader:
 
 
 def _enum(token: Token, node: Node) -> NamedEnum:
-    return NamedEnum(token, tuple(entry["value"].text() for entry in node["enum"].items()), node["description"].text())
+    values = [entry["value"] for entry in node["enum"].items()]
+    if not values or not all(values):
+        raise node["enum"].error("one or more entries are needed, each with a `value`")
+    return NamedEnum(token, tuple(value.text() for value in values), node["description"].text())
