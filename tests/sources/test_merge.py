@@ -102,6 +102,22 @@ def test_scope_is_never_guessed(package):
         kinds.with_scopes(package, {**served, Token("meta/v1", "Status"): False})
 
 
+def test_a_namesake_in_another_group_has_its_own_scope(package):
+    rbac = "rbac.authorization.k8s.io"
+    new, other = Token("toys/v1", "Role"), Token("games/v1", "Role")
+    served = {
+        token: kind.namespaced
+        for token, kind in package.kinds.items()
+        if token.name not in kinds._UNSERVED_KIND_IS_NAMESPACED and token != Token(f"{rbac}/v1beta1", "Role")
+    } | {new: False}
+    package = replace(package, kinds={**package.kinds, new: Kind(new, new)})
+    scoped = kinds.with_scopes(package, served).kinds
+    roles = {(token.group, kind.namespaced) for token, kind in scoped.items() if token.name == "Role"}
+    assert roles == {(rbac, True), ("toys", False)}
+    with pytest.raises(GeneratorError, match="no source gives the scope of kubernetes:games/v1:Role"):
+        kinds.with_scopes(replace(package, kinds={**package.kinds, other: Kind(other, other)}), served)
+
+
 def test_removed_kind_needs_a_successor():
     with pytest.raises(GeneratorError, match="nothing succeeds the removed kind kubernetes:toys/v1:Kite"):
         kinds.with_replacements(merge({"1.1": release(), "1.2": NOTHING}))

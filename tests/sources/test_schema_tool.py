@@ -9,12 +9,12 @@ import threading
 
 import pytest
 
-from pulumi_k8s_generator.errors import GeneratorError
 from pulumi_k8s_generator.model import Lifespan, Token
 from pulumi_k8s_generator.model.load import load_file
 from tools.errors import ToolError
 from tools.schema import __main__ as command
 from tools.schema import added, package_index, pinned, pins
+from tools.schema.documents import essence
 
 GVK = "x-kubernetes-group-version-kind"
 META = "io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta"
@@ -81,17 +81,18 @@ def test_add_a_release_then_check(inputs, folder, tmp_path, monkeypatch, capsys)
     assert output.read_text() == "{}"
 
 
-def test_every_place_gives_the_same_release(folder, tmp_path, site):
+def test_every_place_gives_the_same_release(tmp_path, site):
     (tmp_path / "openapi").mkdir()
     (tmp_path / "openapi" / "v2").write_text(json.dumps(SWAGGER))
     saved = tmp_path / "openapi" / "saved.json"
     saved.write_text(json.dumps(SWAGGER, indent=2, ensure_ascii=False), encoding="utf-16", newline="\r\n")
-    (content,) = {kept(added.add("1.99", [str(place)])) for place in (saved, saved.parent, site, f"{site}/openapi/v2")}
+    places = (saved, saved.parent, site, f"{site}/?timeout=32s", f"{site}/openapi/v2")
+    (content,) = {added.read("1.99", [str(place)]) for place in places}
     assert set(json.loads(content)["definitions"]) == {META, "io.k8s.api.core.v1.Pod"}
 
 
-def test_add_from_a_cluster(folder, api_server):
-    content = kept(added.add("1.34", [f"kubeconfig:{api_server.kubeconfig}"]))
+def test_add_from_a_cluster(api_server):
+    content = added.read("1.34", [f"kubeconfig:{api_server.kubeconfig}"])
     deployment = "io.k8s.api.apps.v1.Deployment"
     served = api_server.get("/openapi/v2")["definitions"][deployment]
     assert json.loads(content)["definitions"][deployment] == served
@@ -105,15 +106,41 @@ def test_add_from_a_cluster(folder, api_server):
         ("{file}", '{"definitions": {}}', "api.json: no built-in kind"),
         ("{file}.gone", "", "api.json.gone: cannot read it"),
         ("{site}", "", "/openapi/v2: cannot fetch it: HTTP Error 404"),
+        ("http://[::1", "", "the URL's host is not valid"),
         ("kubeconfig:{file}.gone", "", "api.json.gone: kubectl failed"),
     ],
 )
-def test_bad_addition_keeps_nothing(folder, tmp_path, site, place, text, message):
+def test_bad_addition_keeps_nothing(folder, tmp_path, site, place, text, message, capsys):
     file = tmp_path / "api.json"
     file.write_text(text)
-    with pytest.raises((GeneratorError, ToolError), match=message):
-        added.add("1.98", [place.format(file=file, site=site)])
-    assert not folder.exists()
+    output = tmp_path / "schema.json"
+    assert command.main(["--add", f"1.98={place.format(file=file, site=site)}", "--output", str(output)]) == 1
+    assert message in capsys.readouterr().err
+    assert not folder.exists() and not output.exists()
+
+
+@pytest.mark.parametrize(
+    ("release", "group", "message"),
+    [
+        ("1.37", "", "--add 1.37: a pinned source already has 1.37"),
+        ("1.83", "", "--add 1.83: the release after 1.38 is 1.39"),
+        ("1.38", "apps", "--add 1.38: it lacks 1 of 1.37's stable kinds, such as v1 Pod"),
+        ("1.38", "", "matches nothing; remove it"),
+    ],
+)
+def test_release_that_does_not_build_leaves_the_kept_one(
+    folder, tmp_path, monkeypatch, capsys, release, group, message
+):
+    previous = json.loads(essence({"api.json": SWAGGER}))
+    monkeypatch.setattr(command, "pinned_inputs", lambda: pinned.Inputs({"1.37": {"pinned": previous}}))
+    path = added.keep("1.38", json.dumps(SWAGGER).encode())
+    definitions = {**SWAGGER["definitions"], "io.k8s.api.core.v1.Pod": kind(group, "Pod")}
+    file, output = tmp_path / "api.json", tmp_path / "schema.json"
+    file.write_text(json.dumps({"definitions": definitions}))
+    assert command.main(["--add", f"{release}={file}", "--output", str(output)]) == 1
+    assert message in capsys.readouterr().err
+    assert list(folder.iterdir()) == [path] and not output.exists()
+    assert json.loads(kept(path)) == SWAGGER
 
 
 def test_checksum_is_verified_on_every_use(tmp_path, monkeypatch):

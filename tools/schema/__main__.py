@@ -48,13 +48,12 @@ def _addition(text: str) -> tuple[str, str]:
 
 
 def _run(output: Path, check: bool, additions: Sequence[tuple[str, str]]) -> None:
+    new_releases = {
+        release: added.read(release, [place for name, place in additions if name == release])
+        for release in dict(additions)
+    }
     inputs = pinned_inputs()
-    new_releases = list(dict.fromkeys(release for release, _ in additions))
-    for release in new_releases:
-        if release in inputs.releases:
-            raise ToolError(f"a pinned source already has {release}")
-        print(f"kept {added.add(release, [place for name, place in additions if name == release])}")
-    added.extend(inputs)
+    added.extend(inputs, new_releases)
     package = replace(build(inputs.releases, inputs.servers), sources=tuple(inputs.sources))
     content = dumps(package).encode()
     if check:
@@ -63,7 +62,9 @@ def _run(output: Path, check: bool, additions: Sequence[tuple[str, str]]) -> Non
             raise ToolError(f"{output} is not what its sources give; run `python -m tools.schema`")
     else:
         write_atomically(output, content)
-    for release in new_releases:
+    # Only now: a release that does not build would break every later build.
+    for release, essence in new_releases.items():
+        print(f"kept {added.keep(release, essence)}")
         _show_changes(package, release)
     print(f"{output}: {len(package.kinds)} kinds, Kubernetes {package.releases[0]} to {package.releases[-1]}")
 

@@ -94,14 +94,24 @@ def without_unused_types(package: Package) -> Package:
 
 def with_scopes(package: Package, served: Mapping[Token, bool]) -> Package:
     """`served` tells, for the kinds that have a URL on some server, whether they are namespaced."""
-    scopes = {token.name: namespaced for token, namespaced in served.items() if token in package.kinds}
-    unserved = {token.name for token in package.kinds} - scopes.keys()
+    known = {token: namespaced for token, namespaced in served.items() if token in package.kinds}
+    unserved = {token.name for token in package.kinds} - {token.name for token in known}
     if stale := _UNSERVED_KIND_IS_NAMESPACED.keys() - unserved:
         raise GeneratorError(f"the fix-up for the scope of {', '.join(sorted(stale))} matches nothing; remove it")
     if unknown := unserved - _UNSERVED_KIND_IS_NAMESPACED.keys():
         raise GeneratorError(f"no source gives the scope of {', '.join(sorted(unknown))}; add a fix-up in {__name__}")
-    scopes |= _UNSERVED_KIND_IS_NAMESPACED
-    return replace(package, kinds={t: replace(kind, namespaced=scopes[t.name]) for t, kind in package.kinds.items()})
+
+    def is_namespaced(token: Token) -> bool:
+        if token.name in unserved:
+            return _UNSERVED_KIND_IS_NAMESPACED[token.name]
+        namesakes = [other for other in known if other.name == token.name]
+        # Another group's kind counts only if this group has none, as for the kinds that left `extensions`.
+        scopes = {known[other] for other in [other for other in namesakes if other.group == token.group] or namesakes}
+        if token not in known and len(scopes) > 1:
+            raise GeneratorError(f"no source gives the scope of {token}, and its namesakes differ in theirs")
+        return known.get(token, scopes.pop())
+
+    return replace(package, kinds={t: replace(kind, namespaced=is_namespaced(t)) for t, kind in package.kinds.items()})
 
 
 def with_aliases(package: Package) -> Package:
