@@ -13,6 +13,7 @@ from pulumi_k8s_generator.model import Role, Token, refs_in
 from pulumi_k8s_generator.model.derive import derive
 from pulumi_k8s_generator.model.tokens import PROVIDER
 
+OFFICIAL_RELEASE = "1.37"  # the newest that the official SDK has
 # Kubernetes served these in releases that the official SDK skips.
 OUR_OWN_KINDS = {
     Token("certificates.k8s.io/v1alpha1", "PodCertificateRequest"),
@@ -94,7 +95,10 @@ def assert_covers(cls, properties):
 def test_kinds(package, resources):
     theirs = {ours.token for _, _, ours in resources if ours.role is Role.KIND}
     assert len(theirs) == 184
-    assert package.kinds.keys() - theirs == OUR_OWN_KINDS
+    later = package.releases[package.releases.index(OFFICIAL_RELEASE) + 1 :]
+    assert {
+        token for token, kind in package.kinds.items() if kind.lifespan.since not in later
+    } - theirs == OUR_OWN_KINDS
     assert sum(ours.role is Role.LIST for _, _, ours in resources) == 181
     assert {ours.token for _, _, ours in resources if not ours.kind} == package.resources.keys()
 
