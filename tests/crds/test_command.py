@@ -138,6 +138,14 @@ def test_a_misspelt_schema_key_does_not_give_an_untyped_kind(widget, error_of):
     assert error_of(widget, status=0) == ""
 
 
+def test_a_schema_json_may_borrow_only_types_that_the_sdk_has(tmp_path, error_of):
+    schema = tmp_path / "schema.json"
+    schema.write_text(dumps(load_sources([str(AWKWARD)])))
+    assert error_of(schema, status=0) == ""
+    schema.write_text(schema.read_text().replace("meta/v1:ObjectMeta", "meta/v1:Gone"))
+    assert error_of(schema).endswith(".metadata: pulumi_k8s has no input type kubernetes:meta/v1:Gone\n")
+
+
 def test_a_duplicate_key_is_a_warning(tmp_path, widget, error_of):
     widget.write_text(widget.read_text().replace('"scope": "Namespaced"', '"scope": "Cluster", "scope": "Namespaced"'))
     assert error_of(widget, status=0).startswith("warning: in/widget.yaml:10:")

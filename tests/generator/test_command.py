@@ -112,6 +112,23 @@ def twins(document):
     return document
 
 
+def twin_fields(document):
+    document["provider"] = {}
+    document["types"][f"{WIDGET}Spec"]["properties"] |= {name: {"type": "string"} for name in ("maxAge", "max_age")}
+    return document
+
+
+def twin_of_a_patch(document):
+    document["provider"] = {}
+    document["types"][f"{WIDGET}SpecPatch"] = {"type": "object"}
+    return document
+
+
+def twin_members(document):
+    document["types"][f"{WIDGET}Size"] = {"type": "string", "enum": [{"value": "VeryBig"}, {"value": "very-big"}]}
+    return document
+
+
 @pytest.mark.parametrize(
     ("document", "expected"),
     [
@@ -121,6 +138,9 @@ def twins(document):
         ('{"name": "kubernetes"}', "schema.json: resources: no kind is defined"),
         (borrowing(schema()), "core/v1:Gone does not exist"),
         (twins(schema()), "v1:Part-List and kubernetes:toys.example.com/v1:PartList would both be named PartList"),
+        (twin_fields(schema()), "v1:WidgetSpec: maxAge and max_age would both be named max_age"),
+        (twin_of_a_patch(schema()), f"the Patch type of {WIDGET}Spec would both be named WidgetSpecPatch"),
+        (twin_members(schema()), "v1:WidgetSize: VeryBig and very-big would both be named VERY_BIG"),
         (schema("toys.example.com", "toys.example.org"), "would both be the module toys.v1"),
         (schema("client.example.com"), "the module client would shadow"),
         (schema("helper.example.com"), "the module helper would shadow"),

@@ -57,6 +57,11 @@ def class_name(name: str) -> str:
     return text + "_" if keyword.iskeyword(text) or text.lower() == "outputs" else text
 
 
+def member_name(value: str) -> str:
+    """Of an enum."""
+    return snake_case(value).upper()
+
+
 def module_name(label: str) -> str:
     text = _ILLEGAL.sub("_", label).lower()
     text = text if text[:1].isalpha() else "x" + text

@@ -10,6 +10,7 @@ from ..errors import GeneratorError
 from ..model import NamedEnum, ObjectType, Package, Property, Ref, Resource, Role, Token, refs_in
 from ..model.derive import derive
 from ..model.tokens import INDEX, PROVIDER
+from .collisions import refuse_collisions
 from .names import class_name, field_names, module_name, unused
 from .written import BASE_OF_ROLE, EXPORTS, Export
 
@@ -95,6 +96,7 @@ def module_path(token: Token, overrides: Mapping[str, str]) -> str:
 
 
 def plan_package(package: Package) -> Plan:
+    refuse_collisions(package, is_sdk=PROVIDER in package.resources)
     return _Planner(package).plan()
 
 

@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from ..model import Lifespan, ListOf, MapOf, OneOf, Ref, Role, Shape
-from .names import snake_case
+from .names import member_name
 from .plan import Field, Module, Plan, PlannedResource, PlannedType
 from .written import SDK
 
@@ -121,7 +121,7 @@ class Tables:
 
 
 def enum_members(values: Iterable[str]) -> dict[str, str]:
-    return {snake_case(value).upper(): value for value in values}
+    return {member_name(value): value for value in values}
 
 
 def _lifespan(lifespan: Lifespan) -> dict[str, Any]:

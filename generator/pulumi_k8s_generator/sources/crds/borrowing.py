@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
+from ...errors import GeneratorError
 from ...model import Package, Property, Token, refs_in
 
 
@@ -29,3 +30,13 @@ def borrowable_types(sdk: Package) -> set[Token]:
     """
     given = {token for _, token in given_fields(sdk, sdk.kinds)}
     return {token for token in given if token not in sdk.kinds and not token.name.endswith("Patch")}
+
+
+def refuse_unknown_loans(package: Package, sdk: Package, source: str) -> None:
+    """For a schema.json, which may refer to any type of the SDK by name."""
+    known = borrowable_types(sdk)
+    for token, type_ in package.types.items():
+        for prop in type_.properties:
+            for ref in refs_in(prop.shape):
+                if ref.builtin and ref.token not in known:
+                    raise GeneratorError(f"{source}: {token}.{prop.name}: pulumi_k8s has no input type {ref.token}")

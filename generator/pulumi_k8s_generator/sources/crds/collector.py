@@ -15,7 +15,7 @@ from ...model.node import Node
 from ...yamlio import Document, kubernetes_objects
 from ..kinds import builtin_groups
 from ..openapi import read_openapi
-from .borrowing import borrowable_types
+from .borrowing import borrowable_types, refuse_unknown_loans
 from .definitions import CRD_KIND, ServedVersion, served_versions
 from .likeness import BuiltinTypes
 from .modules import choose_modules
@@ -47,7 +47,9 @@ class Collector:
         if not isinstance(value, dict):
             return False
         if "kind" not in value and is_package_schema(value):
-            self._schemas[_unused_name(document, self._schemas)] = load(value, document.source)
+            package = load(value, document.source)
+            refuse_unknown_loans(package, self._sdk, document.source)
+            self._schemas[_unused_name(document, self._schemas)] = package
             return True
         if "kind" not in value and is_openapi(value):
             self._openapi[_unused_name(document, self._openapi)] = value
