@@ -1,9 +1,5 @@
-"""Generated CRD packages on the real engine, and the corpus's packages under both type checkers.
+"""Generated CRD packages on the real engine, and the corpus's packages under both type checkers."""
 
-With CHECK_WHOLE_CORPUS=1, the type checkers read every project of the corpus.
-"""
-
-import os
 import subprocess
 import sys
 from pathlib import Path
@@ -124,7 +120,5 @@ def test_the_corpus_generates_imports_and_passes_both_checkers(corpus, tmp_path)
     for name, folder in projects.items():
         assert generate(tmp_path, name, folder) == 0
     subprocess.run([sys.executable, "-c", IMPORT_ALL, *projects], cwd=tmp_path, check=True)
-    # All nine take minutes. These two have pod specs, enums and several versions.
-    checked = projects if os.environ.get("CHECK_WHOLE_CORPUS") else ("knative_serving_crds", "gateway_api_crds")
-    assert mypy(tmp_path, *checked)[0] == set()
-    assert pyright(tmp_path, *(stub for name in checked for stub in (tmp_path / name).rglob("*.pyi"))) == set()
+    assert mypy(tmp_path, *projects)[0] == set()
+    assert pyright(tmp_path, *(stub for name in projects for stub in (tmp_path / name).rglob("*.pyi"))) == set()
