@@ -6,12 +6,12 @@ from functools import cache
 from typing import Any
 
 from .._runtime.members import field_property
-from .._runtime.outputs import OutputObject, decode, output_class
+from .._runtime.outputs import OutputObject, decode, output_class, with_sorted_keys
 from .._tables import SDK, Field, table_of
 
 
 def typed_metadata(value: Any) -> Any:
-    return _from_wire(value) if isinstance(value, dict) else value
+    return _from_wire(with_sorted_keys(value)) if isinstance(value, dict) else value
 
 
 def _from_wire(wire: dict[str, Any]) -> OutputObject:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping
-from functools import cache
 from typing import Any, ClassVar
 
 import pulumi
@@ -15,6 +14,7 @@ from .caller import find_caller
 from .docs import ClassDoc
 from .errors import ValidationError
 from .members import as_init, field_property, keyword_signature
+from .once import once
 
 _ENV_BOOLEANS = dict.fromkeys(("1", "t", "T", "true", "TRUE", "True"), True)
 _ENV_BOOLEANS |= dict.fromkeys(("0", "f", "F", "false", "FALSE", "False"), False)
@@ -36,7 +36,7 @@ class Args:
         return f"{type(self).__name__}({', '.join(shown)})"
 
 
-@cache
+@once
 def args_class(type_: ObjectType, name: str) -> type[Args]:
     namespace: dict[str, Any] = {field.name: _property(field) for field in type_.required_first}
     namespace |= {

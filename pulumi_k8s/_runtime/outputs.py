@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import sys
 from collections.abc import ItemsView, Iterator, ValuesView
-from functools import cache
 from typing import Any, ClassVar
 
 import pulumi
@@ -13,6 +12,7 @@ from .._tables import Field, ObjectType, Shape
 from .._validation.values import REDACTED
 from .docs import ClassDoc
 from .members import as_init, field_property, keyword_signature
+from .once import once
 
 VERBATIM = "_k8s_verbatim"
 """The attribute of an output that holds the entries of an API reply which its keys cannot stand for."""
@@ -58,9 +58,10 @@ class TypedOnRead(dict[str, Any]):
 
     def __getitem__(self, name: str) -> Any:
         value = super().__getitem__(name)
-        if (shape := self._untyped.pop(name, None)) and isinstance(value, pulumi.Output):
+        if (shape := self._untyped.get(name)) and isinstance(value, pulumi.Output):
             # With unknowns too, or the known parts of a partly known value would be lost in a preview.
             value = self[name] = value.apply(lambda raw: decode(raw, shape), run_with_unknowns=True)
+            del self._untyped[name]  # only now: `apply` fails in a thread with no event loop, such as a debugger's
         return value
 
     def get(self, name: str, default: Any = None) -> Any:
@@ -77,7 +78,7 @@ class TypedOnRead(dict[str, Any]):
         return ValuesView(self)
 
 
-@cache
+@once
 def output_class(type_: ObjectType) -> type[OutputObject]:
     signature = keyword_signature(type_.required_first, is_open=False)
 
@@ -99,16 +100,25 @@ def output_class(type_: ObjectType) -> type[OutputObject]:
 
 
 def decode(value: Any, shape: Shape, from_api: bool = False) -> Any:
-    """Whatever does not fit the shape, an unknown included, is left as it is."""
+    """Whatever does not fit the shape, an unknown included, keeps its type."""
     kind = shape.kind
     if kind == "object" and isinstance(value, dict):
         return (decode_api_object if from_api else decode_object)(value, shape.type)
     if kind == "list" and isinstance(value, list):
         return [decode(item, shape.item, from_api) for item in value]
     if kind == "map" and isinstance(value, dict):
-        return {key: decode(item, shape.item, from_api) for key, item in value.items()}
+        return {key: decode(value[key], shape.item, from_api) for key in (value if from_api else sorted(value))}
+    if from_api:
+        return value
     # The engine has only floats.
-    return int(value) if kind == "integer" and isinstance(value, float) and not from_api else value
+    return int(value) if kind == "integer" and isinstance(value, float) else with_sorted_keys(value)
+
+
+def with_sorted_keys(value: Any) -> Any:
+    """The engine's keys come in another order in each process, so text made from them would change at every update."""
+    if type(value) is dict:
+        return {key: with_sorted_keys(value[key]) for key in sorted(value)}
+    return [with_sorted_keys(item) for item in value] if type(value) is list else value
 
 
 def decode_object(wire: dict[str, Any], type_: ObjectType) -> OutputObject:
@@ -121,7 +131,7 @@ def decode_object(wire: dict[str, Any], type_: ObjectType) -> OutputObject:
         elif field.required:
             decoded[field.name] = None
     if type_.open:
-        dict.update(decoded, {key: value for key, value in wire.items() if key not in type_.by_any_spelling})
+        dict.update(decoded, with_sorted_keys({key: wire[key] for key in wire if key not in type_.by_any_spelling}))
     return decoded
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cache
 from importlib import import_module
 from inspect import Parameter, Signature
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
@@ -16,6 +15,7 @@ from .caller import find_caller
 from .docs import ClassDoc
 from .inputs import Inputs, confirm_encoded, encode_last
 from .members import as_init, field_property, other_keywords
+from .once import once
 from .outputs import OutputObject, TypedOnRead
 from .references import plugin_version
 
@@ -82,7 +82,7 @@ class RemoteComponent(GeneratedResource, pulumi.ComponentResource):
         super().__init__(self._SPEC.token, name, props, opts, remote=True)
 
 
-@cache
+@once
 def resource_class(spec: ResourceSpec) -> type[GeneratedResource]:
     module, _, base = spec.base.partition(":")
     namespace: dict[str, Any] = {field.name: _output_property(field) for field in spec.outputs.fields}
@@ -100,7 +100,7 @@ def _init(spec: ResourceSpec) -> Callable[..., None]:
     no_values = dict.fromkeys([*spec.inputs.by_name, *spec.outputs.by_name])
     defaults = pulumi.ResourceOptions(version=plugin_version())
     aliases = [pulumi.Alias(type_=alias) for alias in spec.aliases]
-    to_type = {f.name: f.shape for f in spec.outputs.fields if f.shape.kind not in ("string", "boolean", "any")}
+    to_type = {f.name: f.shape for f in spec.outputs.fields if f.shape.kind not in ("string", "boolean")}
     secret_outputs = [field.sent for field in spec.outputs.fields if field.secret]
 
     # Pulumi finds the user's line by counting frames named `__init__`, so this one must have that name in its code.

@@ -257,6 +257,17 @@ DIFFERENCES = [
         {"a": "read"},
     ),
     Difference(
+        "the keys of a map in outputs are sorted",
+        "They come in protobuf's order, which varies, so a checksum of the map would change at every update.",
+        lambda k8s: _output(
+            lambda: k8s.core.v1.ConfigMap("x"),
+            {"data": dict.fromkeys("qwertyuiopasdfghjklzxcvbnm", "a")},
+            lambda made: made.data.apply(lambda data: list(data) == sorted(data)),
+        ),
+        False,
+        True,
+    ),
+    Difference(
         "an integer beyond 2^53 is an error",
         "It is rounded without a word.",
         lambda k8s: _sent(lambda: k8s.apps.v1.ControllerRevision("x", data={}, revision=2**53 + 1))["revision"],
