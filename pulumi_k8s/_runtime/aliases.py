@@ -9,9 +9,12 @@ from __future__ import annotations
 
 import asyncio
 import copy
+from collections.abc import Sequence
+from typing import TypeAlias
 
 import pulumi
 
+_AnyAlias: TypeAlias = "pulumi.Input[str | pulumi.Alias]"
 _STACK = "pulumi:pulumi:Stack"
 
 
@@ -19,19 +22,17 @@ def with_urns_for_now(name: str, opts: pulumi.ResourceOptions) -> pulumi.Resourc
     """A copy of the options, whose aliases are URNs until the program next yields."""
     if not opts.aliases or not isinstance(opts.parent, pulumi.Resource | None):
         return opts
-    aliases, opts = list(opts.aliases), copy.copy(opts)
+    aliases, opts = opts.aliases, copy.copy(opts)
     shown = opts.aliases = [_as_urn(alias, name, opts.parent) for alias in aliases]
     asyncio.get_event_loop().call_soon(_put_back, shown, aliases)
     return opts
 
 
-def _put_back(shown: list[pulumi.Input[str | pulumi.Alias]], aliases: list[pulumi.Input[str | pulumi.Alias]]) -> None:
+def _put_back(shown: list[_AnyAlias], aliases: Sequence[_AnyAlias]) -> None:
     shown[:] = aliases
 
 
-def _as_urn(
-    alias: pulumi.Input[str | pulumi.Alias], name: str, parent: pulumi.Resource | None
-) -> pulumi.Input[str | pulumi.Alias]:
+def _as_urn(alias: _AnyAlias, name: str, parent: pulumi.Resource | None) -> _AnyAlias:
     """Only for an alias that differs in nothing but its type."""
     if type(alias) is not pulumi.Alias or not isinstance(type_ := alias.type_, str):
         return alias
@@ -47,5 +48,5 @@ def _urn(types: str, name: str) -> str:
 
 
 def _types_above(parent_urn: str) -> str:
-    types = parent_urn.split("::")[2]
-    return "" if types == _STACK else f"{types}$"
+    parts = parent_urn.split("::")  # with no engine and no mocks, Pulumi makes up URNs that lack parts
+    return "" if len(parts) < 4 or parts[2] == _STACK else f"{parts[2]}$"

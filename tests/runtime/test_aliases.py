@@ -1,5 +1,8 @@
 """Version aliases, against a stand-in engine. tests/e2e moves an object with the real one."""
 
+import subprocess
+import sys
+
 import pulumi
 import pytest
 
@@ -42,3 +45,18 @@ def test_a_pulumi_that_read_them_early_would_send_the_right_urn(monkeypatch):
     expected = [{"urn": f"urn:pulumi:stack::project::{OLD_TYPE}::web"}]
     assert run(budget).request("web")["aliases"] == expected
     assert run(lambda: budget(parent=pulumi.runtime.get_root_resource())).request("web")["aliases"] == expected
+
+
+def test_a_child_can_be_made_with_no_engine_and_no_mocks():
+    code = """
+import pulumi, pulumi_k8s as k8s
+
+@pulumi.runtime.test
+def test():
+    options = pulumi.ResourceOptions(parent=pulumi.ComponentResource("my:app:Shop", "shop"))
+    return k8s.policy.v1.PodDisruptionBudget("web", options).urn.apply(lambda urn: print(urn.split("::")[-1]))
+
+test()
+"""
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert (done.stdout, done.stderr) == ("web\n", "")
