@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -13,6 +13,7 @@ from .._runtime.caller import find_caller
 from .._runtime.encoder import Encoder
 from .._runtime.errors import refuse_other_options, wrong_call
 from .._runtime.inputs import Inputs, confirm_encoded, encode_last
+from .._runtime.outputs import with_sorted_keys
 from .._runtime.references import plugin_version
 from .._tables import SDK, ResourceSpec, table_of
 from .metadata import typed_metadata
@@ -41,14 +42,9 @@ class CustomInputs(Inputs):
     def token(self) -> str:
         return self._spec.token
 
-    def begin(self, given: Mapping[str, Any], opts: pulumi.ResourceOptions) -> None:
-        fields = dict(given)
-        if "apiVersion" in fields:  # a transformation set it, in Kubernetes' spelling
-            fields["api_version"] = fields.pop("apiVersion")
-        super().begin(fields, opts)
-
     def __iter__(self) -> Iterator[str]:
-        return ("apiVersion" if key == "api_version" else key for key in self._keys)
+        # Each key once: Pulumi would wait for ever for the first of two outputs with one name.
+        return iter(dict.fromkeys("apiVersion" if key == "api_version" else key for key in self._keys))
 
     def _apply_rules(self, encoder: Encoder) -> None:
         super()._apply_rules(encoder)
@@ -81,7 +77,25 @@ class _UnlistedOutput:
             return self
         if self._key not in resource._k8s_unlisted:
             raise AttributeError(self._key)
-        return resource._k8s_unlisted[self._key]
+        return resource._k8s_unlisted[self._key].apply(with_sorted_keys, run_with_unknowns=True)
+
+
+class _ListedOutput:
+    """Converted when it is read, as most never are."""
+
+    def __init__(self, key: str, convert: Callable[[Any], Any]) -> None:
+        self._key, self._convert = key, convert
+
+    def __get__(self, resource: _AnyKind | None, owner: type) -> Any:
+        if resource is None:
+            return self
+        if self._key not in vars(resource):
+            raise AttributeError(self._key)
+        value = vars(resource)[self._key]
+        return value.apply(self._convert, run_with_unknowns=True) if isinstance(value, pulumi.Output) else value
+
+    def __set__(self, resource: _AnyKind, value: object) -> None:
+        vars(resource)[self._key] = value
 
 
 class _AnyKind(pulumi.CustomResource):
@@ -93,12 +107,16 @@ class _AnyKind(pulumi.CustomResource):
         """The object's group and version."""
         kind: pulumi.Output[str]
         """The object's kind."""
+        metadata: pulumi.Output[meta.outputs.ObjectMeta]
+        """The object's metadata, with what the cluster has added."""
         spec: pulumi.Output[Any]
         """The object's spec, spelt as Kubernetes spells it."""
         status: pulumi.Output[Any]
         """The object's status when it was last created, changed or read; None if it had none."""
     else:
         api_version = _UnlistedOutput("apiVersion")
+        metadata = _ListedOutput("metadata", typed_metadata)
+        spec = _ListedOutput("spec", with_sorted_keys)
         status = _UnlistedOutput("status")
 
     def __init__(
@@ -142,18 +160,6 @@ class _AnyKind(pulumi.CustomResource):
 
     def translate_input_property(self, prop: str) -> str:
         return prop.removeprefix(_ESCAPE)
-
-    @property
-    def metadata(self) -> pulumi.Output[meta.outputs.ObjectMeta]:
-        """The object's metadata, with what the cluster has added."""
-        if "metadata" not in vars(self):
-            raise AttributeError("metadata")
-        value: pulumi.Output[Any] = vars(self)["metadata"]
-        return value.apply(typed_metadata, run_with_unknowns=True) if isinstance(value, pulumi.Output) else value
-
-    @metadata.setter
-    def metadata(self, value: Any) -> None:
-        vars(self)["metadata"] = value
 
 
 class CustomResource(_AnyKind):

@@ -64,6 +64,8 @@ def _warn_of_ignored(spec: ResourceSpec, what: str, to_apply: str) -> None:
 def _refuse_other_fields(spec: ResourceSpec, keywords: dict[str, Any]) -> None:
     refuse_unknown_keywords(spec.inputs, spec.name, keywords)
     for name in keywords.keys() - spec.inputs.by_name.keys():
+        if (field := spec.inputs.by_wire.get(name)) and keywords.get(field.name) is not None:
+            raise wrong_call(spec.name, f"got {field.name!r} twice, also as {name!r}. Keep one.")
         if name.startswith("_") or name == "get" or callable(getattr(pulumi.CustomResource, name, None)):
             cause = f"cannot take the field {name!r}, as Pulumi uses that name on every resource"
             raise wrong_call(spec.name, f"{cause}. Use apiextensions.CustomResource, with other_fields.")

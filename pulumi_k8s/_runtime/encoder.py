@@ -46,15 +46,26 @@ class Encoder(Walker):
             if isinstance(value, pulumi.Output):
                 if await value.is_secret():
                     self.secrets.add(slot.path)
-                is_known = await value.is_known()
-                value = await value.future() if is_known else UNKNOWN
+                value = await _value_to_check(value)
                 self._outputs.append((slot, value))
-                if not is_known:
+                if value is UNKNOWN:
                     continue
             else:
                 value = await value
             slot.container[slot.path[-1]] = self.walk(value, slot.shape, slot.path, slot.container)
         self._waiting = []
+
+    async def uses_skipped_resource(self) -> bool:
+        """An update with `--target` or `--exclude` gives a resource that it does not create no id, and no outputs."""
+        if pulumi.runtime.is_dry_run():
+            return False
+        for slot, _ in self._outputs:
+            for resource in await slot.value.resources():
+                # The stand-ins for a remote component's children have no id at all.
+                id_ = vars(resource).get("id") if isinstance(resource, pulumi.CustomResource) else None
+                if isinstance(id_, pulumi.Output) and not await id_.is_known():
+                    return True
+        return False
 
     def seal(self) -> None:
         """Puts the Outputs back, with their dependencies and secretness, and marks the fields that are secret."""
@@ -138,6 +149,14 @@ def is_pulumi_args(value: object) -> bool:
     except AssertionError:
         return False
     return not isinstance(value, pulumi.Resource | dict)
+
+
+async def _value_to_check(output: pulumi.Output[Any]) -> object:
+    """A resource's None proves nothing: a unit test's mocks leave out what the cluster would add, such as a name."""
+    if not await output.is_known():
+        return UNKNOWN
+    value = await output.future()
+    return UNKNOWN if value is None and await output.resources() else value
 
 
 def _with_value(output: pulumi.Output[Any], value: object) -> pulumi.Output[Any]:

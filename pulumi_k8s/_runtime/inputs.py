@@ -6,7 +6,8 @@ program next yields, and a program may change its dicts until then; if it did, t
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import accumulate
 from typing import Any
 
 import pulumi
@@ -23,6 +24,7 @@ from .errors import ValidationError
 from .settings import Mode, has_own_autonaming, read_settings
 
 _INPUTS = "_k8s_inputs"
+_OBJECTS = ("kind", "patch", "list")
 _UNFIT_PULUMI = (
     "this release of the pulumi package runs transformations in a way that pulumi_k8s does not know, so the "
     "resource was not sent. Upgrade pulumi-k8s, or go back to your previous release of pulumi."
@@ -33,6 +35,8 @@ class Inputs(Mapping[str, Any]):
     """Keyed by Python names, as Pulumi keys a resource's outputs by these keys. The values are in wire form."""
 
     _ENCODER = Encoder
+    _ignored: Sequence[str] = ()
+    """The `ignore_changes` of an import. The engine puts the live object's values in their place."""
 
     def __init__(self, spec: ResourceSpec, name: str, caller: Caller) -> None:
         self._spec = spec
@@ -59,12 +63,24 @@ class Inputs(Mapping[str, Any]):
             opts, self._option_findings = with_wire_paths(self._spec, opts)
         return opts
 
+    def without_overridden(self, props: Mapping[str, Any]) -> Mapping[str, Any]:
+        """A transformation may set a field by Kubernetes' spelling. As in Pulumi, the later of the two keys counts."""
+        fields = self._spec.inputs.by_wire
+        for key in props:
+            if key in fields and (name := fields[key].name) != key and props.get(name) is not None:
+                earlier, later = (each for each in props if each in (name, key))
+                if props[later] is not None:
+                    props = {**props, earlier: None}
+        return props
+
     def begin(self, given: Mapping[str, Any], opts: pulumi.ResourceOptions) -> None:
         """Raises at once, on the user's line, when all is known and nothing that the program adds could mend it."""
         if opts.id is not None or opts.urn is not None:  # only read; but a transformation may have given it props
             self._settings = self._settings._replace(mode=Mode.OFF)
         if opts.import_ or any(map(_may_rename, opts.aliases or ())):  # the object keeps the name that it has
             self._auto_name = UNKNOWN
+        if opts.import_ and opts.ignore_changes:
+            self._ignored = opts.ignore_changes
         self._given = given
         self._keys = list(given)
         encoder = self._encode()
@@ -91,6 +107,8 @@ class Inputs(Mapping[str, Any]):
     async def _after_outputs(self, encoder: Encoder, key: str) -> Any:
         await encoder.resolve()
         self._apply_rules(encoder)
+        if encoder.findings and await encoder.uses_skipped_resource():  # the engine will not deploy this one either
+            self._settings = self._settings._replace(mode=Mode.OFF)
         self._finish(encoder)
         return self[key]
 
@@ -98,14 +116,17 @@ class Inputs(Mapping[str, Any]):
         encoder = self._encoder = self._ENCODER(self._settings.kube_version)
         encoder.is_partial = self._spec.role == "patch"
         encoder.findings += self._option_findings
+        encoder.remember(self._given, dict(self._given))
         given = {key: value for key, value in self._given.items() if value is not None}
         self._wire = encoder.walk_object(given, self._spec.inputs, ())
+        if encoder.strangers and self._spec.role not in _OBJECTS:
+            encoder.findings[:] = map(_with_stray_field_excused, encoder.findings)
         if not encoder.is_waiting:
             self._apply_rules(encoder)
         return encoder
 
     def _apply_rules(self, encoder: Encoder) -> None:
-        if self._settings.mode is not Mode.OFF and self._spec.role in ("kind", "patch", "list"):
+        if self._settings.mode is not Mode.OFF and self._spec.role in _OBJECTS:
             target = self._settings.kube_version
             findings = check_object(self._spec, self._wire, self._auto_name, target, encoder)
             if findings and has_own_autonaming():  # asked last, as reading the config is slow
@@ -118,9 +139,9 @@ class Inputs(Mapping[str, Any]):
         self._encoder, self._given = None, {}
 
     def _stops(self, finding: Finding) -> bool:
-        return finding.severity is Severity.FATAL or (
-            finding.severity is Severity.ERROR and self._settings.mode is Mode.ERROR
-        )
+        if finding.severity is Severity.ERROR and self._settings.mode is Mode.ERROR:
+            return not any(place in self._ignored for place in accumulate(map(str, finding.path), "{}.{}".format))
+        return finding.severity is Severity.FATAL
 
     def _report(self, encoder: Encoder) -> None:
         findings = [f for f in encoder.findings if self._settings.mode is not Mode.OFF or self._stops(f)]
@@ -136,6 +157,11 @@ class Inputs(Mapping[str, Any]):
 
     def _heading(self) -> str:
         return f"{self._caller}: {self._spec.name} {self._name!r}"
+
+
+def _with_stray_field_excused(finding: Finding) -> Finding:
+    """A transformation meant for every Kubernetes type may give a Helm release `metadata`. The provider ignores it."""
+    return finding._replace(severity=Severity.WARNING) if finding.at_key and len(finding.path) == 1 else finding
 
 
 def _may_rename(alias: object) -> bool:
@@ -180,5 +206,5 @@ def _hand_over(args: pulumi.ResourceTransformationArgs) -> pulumi.ResourceTransf
     if inputs is None:  # a child of ours from another SDK
         return None
     opts = inputs.with_wire_paths(args.opts)
-    inputs.begin(args.props, opts)
+    inputs.begin(inputs.without_overridden(args.props), opts)
     return pulumi.ResourceTransformationResult(inputs, with_urns_for_now(args.name, opts))

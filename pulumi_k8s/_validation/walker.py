@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import UserList, deque
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -71,7 +72,8 @@ class Walker:
             self.remember(value, {key: value[key] for key in value})
             return self._walk_mapping(self._copies[-1], shape, path)
         if isinstance(value, Sequence) and not isinstance(value, _NOT_LISTS):
-            self.remember(value, list(value) if isinstance(value, list) else value)
+            if isinstance(value, list | deque | UserList):
+                self.remember(value)
             return self._walk_list(value, shape, path)
         self.report_wrong_type(value, shape, path, Severity.FATAL)
         return None

@@ -1,6 +1,7 @@
 """The SDK under the real engine and provider. Results are read from the API server."""
 
 import base64
+import json
 import time
 
 import pytest
@@ -35,6 +36,29 @@ PATCHES = """
         annotations = {"pulumi.com/patchForce": "true"} if patch.get("force") else None
         metadata = {"name": "shared", "namespace": config.require("namespace"), "annotations": annotations}
         k8s.core.v1.ConfigMapPatch(name, metadata=metadata, data=patch["data"])
+"""
+
+CHAIN = """
+    import json
+
+    import pulumi
+    import pulumi_k8s as k8s
+
+    metadata = {"namespace": pulumi.Config().require("namespace")}
+    k8s.core.v1.ConfigMap("apart", metadata=metadata)
+    first = k8s.core.v1.ConfigMap("first", metadata=metadata, data=dict.fromkeys("qwertyuiop", "x"))
+    name = first.metadata.name.apply(lambda name: f"{name}-copy")
+    k8s.core.v1.ConfigMap("second", metadata={**metadata, "name": name}, data={"text": first.data.apply(json.dumps)})
+"""
+
+IMPORT = """
+    import pulumi
+    import pulumi_k8s as k8s
+
+    namespace = pulumi.Config().require("namespace")
+    options = pulumi.ResourceOptions(import_=f"{namespace}/report", ignore_changes=["spec"])
+    report = k8s.batch.v1.CronJob("report", options, metadata={"name": "report", "namespace": namespace}, spec={})
+    pulumi.export("uid", report.metadata.uid)
 """
 
 CLAIM = """
@@ -176,3 +200,29 @@ def test_get_reads_objects_and_secrets_stay_hidden(stack, cluster, namespace):
 
     project.destroy()
     assert cluster.get(f"{api}/secrets/theirs")
+
+
+def test_a_targeted_update_passes_over_new_resources_and_text_from_a_map_is_stable(stack, cluster, namespace):
+    def live():
+        items = cluster.get(f"/api/v1/namespaces/{namespace}/configmaps")["items"]
+        return {item["metadata"]["name"]: item for item in items if item["metadata"]["name"] != "kube-root-ca.crt"}
+
+    project = stack(CHAIN, config={"namespace": namespace})
+    project.up("--target", "**::apart")  # the second's name is "None-copy" in this run
+    assert [name.partition("-")[0] for name in live()] == ["apart"]
+
+    project.up()
+    (second,) = [item for name, item in live().items() if name.endswith("-copy")]
+    assert list(json.loads(second["data"]["text"])) == sorted("qwertyuiop")
+    project.preview(expect_no_changes=True)
+
+
+def test_an_import_may_ignore_a_spec_that_is_only_a_stub(stack, cluster, namespace):
+    collection = f"/apis/batch/v1/namespaces/{namespace}/cronjobs"
+    pod = {"restartPolicy": "Never", "containers": [{"name": "report", "image": "busybox"}]}
+    spec = {"schedule": "0 3 * * *", "suspend": True, "jobTemplate": {"spec": {"template": {"spec": pod}}}}
+    _, made = cluster.request("POST", collection, {"metadata": {"name": "report"}, "spec": spec})
+
+    project = stack(IMPORT, config={"namespace": namespace})
+    assert project.up().outputs["uid"] == made["metadata"]["uid"]
+    assert cluster.get(f"{collection}/report")["spec"] == made["spec"]

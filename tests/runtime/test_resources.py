@@ -2,6 +2,8 @@
 
 import copy
 import json
+from collections import deque
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pulumi
@@ -199,3 +201,137 @@ def test_of_two_spellings_the_later_is_sent_even_if_the_earlier_is_an_output():
         k8s.core.v1.ConfigMap("c", metadata={"generate_name": pulumi.Output.from_input("a-"), "generateName": "b-"})
 
     assert run(program, config={"pulumi-k8s:validation": "warn"}).inputs("c")["metadata"] == {"generateName": "b-"}
+
+
+def transformed(change):
+    def transformation(args):
+        return pulumi.ResourceTransformationResult(change(args.props), args.opts)
+
+    return pulumi.ResourceOptions(transformations=[transformation])
+
+
+@pytest.mark.parametrize(
+    ("change", "sent"),
+    [
+        (lambda props: {**props, "apiVersion": "v2"}, "v2"),
+        (lambda props: {"apiVersion": "v2", **props}, "v1"),
+        (lambda props: {**props, "apiVersion": None}, "v1"),
+    ],
+    ids=["later", "earlier", "none"],
+)
+def test_a_transformation_may_set_a_field_by_its_wire_name(change, sent):
+    def program():
+        built_in = k8s.core.v1.ConfigMap("built-in", transformed(change))
+        custom = k8s.apiextensions.CustomResource("custom", "v1", "Widget", opts=transformed(change))
+        pulumi.export("versions", [built_in.api_version, custom.api_version])
+
+    recording = run(program)
+    assert [recording.inputs(name)["apiVersion"] for name in ("built-in", "custom")] == [sent, sent]
+    assert (recording.exports, recording.warnings) == ({"versions": [sent, sent]}, [])
+
+
+def test_both_spellings_as_keywords_are_refused():
+    with pytest.raises(k8s.ValidationError, match="got 'binary_data' twice, also as 'binaryData'"):
+        run(lambda: k8s.core.v1.ConfigMap("c", binary_data={}, **k8s.unchecked({"binaryData": {}})))
+
+
+def test_a_stray_field_from_a_transformation_stops_only_an_object():
+    options = transformed(lambda props: {**props, "tags": {"team": "shop"}})
+    recording = run(lambda: k8s.helm.v3.Release("r", options, chart="web"))
+    assert recording.inputs("r")["tags"] == {"team": "shop"}
+    assert "tags: Release has no such field" in recording.warnings[0]
+    with pytest.raises(k8s.ValidationError, match="tags: ConfigMap has no such field"):
+        run(lambda: k8s.core.v1.ConfigMap("c", options))
+
+
+def test_later_changes_to_props_aliases_and_other_sequences_are_sent():
+    def program():
+        seen, finalizers = [], deque(["a.io/first"])
+        k8s.core.v1.Namespace("n", metadata={"finalizers": finalizers})
+        k8s.policy.v1.PodDisruptionBudget("p", pulumi.ResourceOptions(transformations=[seen.append]))
+        finalizers.append("a.io/second")
+        seen[0].props["spec"] = {"min_available": 1}
+        seen[0].opts.aliases.append(pulumi.Alias(name="old"))
+
+    recording = run(program)
+    assert recording.inputs("n")["metadata"] == {"finalizers": ["a.io/first", "a.io/second"]}
+    assert recording.inputs("p")["spec"] == {"minAvailable": 1}
+    assert recording.request("p")["aliases"][-1]["spec"]["name"] == "old"
+
+
+SHUFFLED = dict.fromkeys("qwertyuiopasdfghjklzxcvbnm", "x")
+
+
+@pytest.mark.parametrize(
+    "read",
+    [
+        lambda: k8s.core.v1.ConfigMap("c", data=SHUFFLED).data,
+        lambda: k8s.core.v1.ConfigMap("c", metadata={"labels": SHUFFLED}).metadata.labels,
+        lambda: k8s.apps.v1.ControllerRevision("c", revision=1, data={"a": [SHUFFLED]}).data["a"][0],
+        lambda: k8s.helm.v3.Release("r", chart="web", values={"a": SHUFFLED}).values["a"],
+        lambda: k8s.apiextensions.CustomResource("w", "a.io/v1", "Widget", {"a": SHUFFLED}).spec["a"],
+        lambda: k8s.apiextensions.CustomResource("w", "a.io/v1", "Widget", status=SHUFFLED).status,
+        lambda: k8s.apiextensions.CustomResource("w", "a.io/v1", "W", None, {"labels": SHUFFLED}).metadata["labels"],
+    ],
+)
+def test_the_keys_of_a_map_in_outputs_are_sorted(read):
+    assert run(lambda: pulumi.export("keys", read().apply(list))).exports == {"keys": sorted(SHUFFLED)}
+
+
+def pod_with_settings(name, **container):
+    sources = [{"config_map_ref": {"name": name}}]
+    k8s.core.v1.Pod("p", spec={"containers": [{"name": "c", "image": "i", "env_from": sources, **container}]})
+
+
+def test_a_name_that_mocks_leave_out_is_no_false_alarm():
+    recording = run(lambda: pod_with_settings(k8s.core.v1.ConfigMap("c", metadata={"namespace": "a"}).metadata.name))
+    assert recording.inputs("p")["spec"]["containers"][0]["envFrom"] == [{"configMapRef": {"name": None}}]
+    assert recording.request("p")["dependencies"] == [recording.request("c")["urn"]]
+    assert recording.warnings == []
+
+
+def test_a_none_of_the_program_s_own_is_still_missing():
+    with pytest.raises(k8s.ValidationError, match="config_map_ref: needs name"):
+        run(lambda: pod_with_settings(pulumi.Output.from_input(None)))
+
+
+@pytest.mark.parametrize("preview", [False, True])
+@pytest.mark.parametrize(
+    "source",
+    [
+        lambda: k8s.core.v1.ConfigMap("c").kind,
+        lambda: pulumi.resource.DependencyResource("urn:pulumi:s::p::a:b:C::c").urn,
+    ],
+)
+def test_a_resource_that_uses_another_s_outputs_is_still_checked(source, preview):
+    with pytest.raises(k8s.ValidationError, match="Did you mean Always"):
+        run(lambda: pod_with_settings(source().apply(lambda _: "a"), image_pull_policy="always"), preview=preview)
+
+
+@pytest.mark.filterwarnings("ignore:coroutine .* was never awaited")
+def test_an_output_is_typed_after_a_read_in_a_thread_with_no_event_loop():
+    def program():
+        made = k8s.core.v1.ConfigMap("c", metadata={"generate_name": "a-"})
+        with ThreadPoolExecutor() as pool:
+            assert pool.submit(read_fails, made).result()
+        pulumi.export("prefix", made.metadata.generate_name)
+
+    def read_fails(made):
+        try:
+            return not made.metadata
+        except RuntimeError:
+            return True
+
+    assert run(program).exports == {"prefix": "a-"}
+
+
+def test_an_import_only_warns_of_a_field_that_it_ignores():
+    def imported(*ignored, import_="shop/web"):
+        options = pulumi.ResourceOptions(import_=import_, ignore_changes=list(ignored))
+        k8s.core.v1.Pod("p", options, spec={"containers": [{}]})
+
+    for path in ("spec", "spec.containers"):
+        assert "spec.containers[0]: needs name" in run(lambda path=path: imported(path)).warnings[0]
+    for program in (lambda: imported("spec.volumes"), lambda: imported("spec", import_=None)):
+        with pytest.raises(k8s.ValidationError, match="needs name"):
+            run(program)
