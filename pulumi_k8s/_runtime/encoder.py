@@ -16,6 +16,7 @@ from .._validation.walker import Walker
 from .args import Args
 
 _OFFICIAL_SDK = "pulumi_kubernetes"
+_CONTAINERS = ("object", "list", "map")
 
 
 class _Slot(NamedTuple):
@@ -116,7 +117,7 @@ class Encoder(Walker):
         if shape is None or shape.kind == "any":
             return self.walk_object(fields, own_type, path)
         if shape.kind != "object":
-            if shape.kind != "map":
+            if shape.kind != "map" or not _could_be_entries(fields, own_type, shape.item):
                 self.report_wrong_type(args, shape, path)
             return self.walk_object(fields, own_type, path)
         if shape.type is not own_type and not self._may_stand_for(args, own_type, shape.type, fields, path):
@@ -149,6 +150,12 @@ def is_pulumi_args(value: object) -> bool:
     except AssertionError:
         return False
     return not isinstance(value, pulumi.Resource | dict)
+
+
+def _could_be_entries(fields: Mapping[str, object], type_: ObjectType, item: Shape) -> bool:
+    """Args are sent as a mapping of their fields, so the server may take them for a map."""
+    given = {field.shape.kind for field in type_.fields if field.sent in fields}
+    return item.kind in ("any", "union", *_CONTAINERS) or given.isdisjoint(_CONTAINERS)
 
 
 async def _value_to_check(output: pulumi.Output[Any]) -> object:

@@ -61,7 +61,7 @@ class TypedOnRead(dict[str, Any]):
         if (shape := self._untyped.get(name)) and isinstance(value, pulumi.Output):
             # With unknowns too, or the known parts of a partly known value would be lost in a preview.
             value = self[name] = value.apply(lambda raw: decode(raw, shape), run_with_unknowns=True)
-            del self._untyped[name]  # only now: `apply` fails in a thread with no event loop, such as a debugger's
+            self._untyped.pop(name, None)  # only now: `apply` fails in a thread with no event loop, as in a debugger
         return value
 
     def get(self, name: str, default: Any = None) -> Any:

@@ -90,6 +90,10 @@ MISTAKES = [
     (lambda: make(k8s.core.v1.ConfigMap, f"{unknown()}")(), "an Output was formatted into the resource's name"),
     (lambda: deployment(metadata={"namespace": k8s.core.v1.Namespace("n")})(), "Use its .metadata.name"),
     (deployment(pod={"containers": [k8s.core.v1.EnvVarArgs(name="a", value="b")]}), "EnvVarArgs is not a Container"),
+    (
+        deployment(pod={"node_selector": k8s.meta.v1.LabelSelectorArgs(match_labels={"disk": "ssd"})}),
+        "node_selector: a mapping is needed, not LabelSelectorArgs",
+    ),
 ]
 
 
