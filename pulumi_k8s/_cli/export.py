@@ -13,7 +13,7 @@ from pulumi_k8s_generator.model import Package
 
 from ._releases import known_release
 from ._sources import builtin_package, load_sources
-from .errors import CommandError
+from .errors import UsageError
 
 EXAMPLE = """\
   pulumi-k8s export karmem Pod Node --kube-version 1.34 > kubernetes.km
@@ -33,7 +33,7 @@ def run(options: argparse.Namespace) -> int:
     model = builtin_package()
     release = model.releases[-1] if options.kube_version is None else known_release(options.kube_version, model)
     if release is None:
-        raise CommandError(
+        raise UsageError(
             f"unknown Kubernetes release {options.kube_version!r}; the known ones are {', '.join(model.releases)}"
         )
     crds = load_sources(options.crds) if options.crds else Package(types={}, kinds={})

@@ -18,6 +18,7 @@ from pulumi_k8s_generator.model import Package
 from pulumi_k8s_generator.python import emit_package
 from pulumi_k8s_generator.python.plan import module_path
 
+from ._out import out_folder
 from ._report import _count
 from ._sources import load_sources
 from .errors import CommandError, UsageError
@@ -51,7 +52,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--package", required=True, metavar="NAME", help="the name to import, such as crds or infra.crds"
     )
-    parser.add_argument("--out", type=Path, default=Path(), metavar="DIR", help="write DIR/NAME (default: ./NAME)")
+    parser.add_argument("--out", default=".", metavar="DIR", help="write DIR/NAME (default: ./NAME)")
     parser.add_argument(
         "--module",
         action="append",
@@ -63,7 +64,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    folder = _folder(options.out, options.package)
+    folder = _folder(out_folder(options.out), options.package)
     progress = _Progress()
     modules = _modules(options.module)
     package = load_sources(options.sources, crds=_cluster_crds(options), modules=modules, progress=progress)

@@ -8,12 +8,12 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
-from pathlib import Path
 from typing import Any
 from warnings import filterwarnings
 
 from pulumi_k8s_generator.yamlio import kubernetes_objects, read_file, read_paths
 
+from ._out import out_folder
 from .errors import CommandError, UsageError
 
 EXAMPLE = """\
@@ -47,9 +47,14 @@ def _render(options: argparse.Namespace) -> None:
     from .._render import folder, formats, runner
     from .._render.project import load_project
 
-    for name in ("stack", "outputs", "out"):
+    for name in ("stack", "outputs"):
         if getattr(options, name) == "":  # as from a shell variable that is not set
             raise UsageError(f"--{name} is empty")
+    if not options.folder:
+        raise UsageError("DIR is empty")
+    if options.outputs == "-" and "-" in (options.existing or ()):
+        raise UsageError("only one of --outputs and --existing can be standard input")
+    out = None if options.out is None else out_folder(options.out)
     config = _config(options.config)
     project = load_project(options.folder, options.stack)
     project.set_config(config)
@@ -68,11 +73,11 @@ def _render(options: argparse.Namespace) -> None:
     if any(manifest.is_partial for manifest in manifests):
         warnings.append("applied as a whole object, a patch can remove fields; give each its own --field-manager")
     text = ""
-    if options.out is None:
+    if out is None:
         text = formats.as_stream(manifests, options.format, options.show_secrets)
     else:
         files = folder.files_for(manifests, options.format, options.show_secrets)
-        warnings += folder.write_folder(Path(options.out), files, private=options.show_secrets)
+        warnings += folder.write_folder(out, files, private=options.show_secrets)
     for line in (*rendering.notes, *(f"warning: {warning}" for warning in warnings)):
         print(line, file=sys.stderr)
     sys.stdout.write(text)

@@ -44,7 +44,6 @@ def test_a_documents_copy_of_a_built_in_kind_does_not_change_its_tables(export):
     ("arguments", "message"),
     [
         (["Pod", "HorizontalPodAutoscaler"], "autoscaling/v1/HorizontalPodAutoscaler, autoscaling/v2/Horizontal"),
-        (["Pod", "--kube-version", "1.3"], "unknown Kubernetes release '1.3'; the known ones are 1.17, "),
         (["Widgets", "--crds", WIDGET], "the closest are example.com/v1/Widget"),
     ],
 )
@@ -52,6 +51,13 @@ def test_bad_input_prints_no_schema(export, arguments, message):
     status, out, err = export(*arguments)
     assert (status, out) == (1, "")
     assert message in err
+
+
+@pytest.mark.parametrize("release", ["1.3", "1.99", "latest"])
+def test_a_kube_version_that_cannot_be_used_is_a_wrong_use_as_in_validate(export, release):
+    status, out, err = export("Pod", "--kube-version", release)
+    assert (status, out) == (2, "")
+    assert f"unknown Kubernetes release '{release}'; the known ones are 1.17, " in err
 
 
 @pytest.mark.parametrize("project", ["cert-manager", "istio", "knative-serving"])
