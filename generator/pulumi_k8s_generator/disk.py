@@ -71,15 +71,16 @@ def write_changes(root: Path, changes: Changes) -> None:
 
 
 def _move_all(moves: list[tuple[Path, Path]]) -> None:
-    done = []
+    begun = []
     try:
         for source, target in moves:
             target.parent.mkdir(parents=True, exist_ok=True)
+            begun.append((source, target))  # first, as Ctrl-C strikes just when the move returns
             os.replace(source, target)
-            done.append((source, target))
     except BaseException:
-        for source, target in reversed(done):
-            os.replace(target, source)
+        for source, target in reversed(begun):
+            if not source.exists():
+                os.replace(target, source)
         raise
 
 

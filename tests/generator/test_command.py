@@ -168,6 +168,21 @@ def test_a_schema_without_the_provider_does_not_replace_the_sdk(generate, out, c
     assert contents(out) == before
 
 
+def test_ctrl_c_just_after_a_move_loses_no_file(generate, out, monkeypatch):
+    generate(schema())
+    before, replace = contents(out), os.replace
+
+    def interrupt_after_one(source, target):
+        monkeypatch.setattr(os, "replace", replace)
+        replace(source, target)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(os, "replace", interrupt_after_one)
+    with pytest.raises(KeyboardInterrupt):
+        generate(schema("games.example.com"))
+    assert contents(out) == before
+
+
 def test_a_failure_while_writing_puts_the_old_files_back(generate, out, capsys, monkeypatch):
     generate(schema())
     before, replace = contents(out), os.replace
