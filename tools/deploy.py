@@ -1,6 +1,7 @@
 """Deploy an example to a throw-away local control plane, then destroy it."""
 
 import argparse
+import os
 import sys
 from pathlib import Path
 
@@ -24,11 +25,14 @@ def deploy(project: Path) -> bool:
 
 
 def _announce(step: str) -> None:
-    print(f"==> {step}", flush=True)
+    _relay(f"==> {step}\n")
 
 
 def _relay(line: str) -> None:
-    print(line, end="", flush=True)
+    try:
+        print(line, end="", flush=True)
+    except BrokenPipeError:  # as under `| head`: Pulumi goes on to its end, unseen
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def main(argv: list[str] | None = None) -> int:

@@ -104,3 +104,14 @@ sys.exit(deploy.main(["slow"]))
         run.send_signal(signal.SIGINT)
         assert run.wait(30) == 130
     assert list(scratch.iterdir()) == []
+
+
+def test_deploy_finishes_when_its_reader_stops_early():
+    command = [sys.executable, "-m", "tools.deploy", "guestbook"]
+    with subprocess.Popen(
+        command, cwd=Path(__file__).parents[2], stdout=subprocess.PIPE, stderr=subprocess.PIPE
+    ) as run:
+        assert run.stdout.readline().startswith(b"==> Starting")
+        run.stdout.close()
+        assert run.stderr.read() == b""
+        assert run.wait(30) == 0
