@@ -11,9 +11,10 @@ def prepare() -> None:
     for name in ("stdout", "stderr"):
         if getattr(sys, name) is None:  # closed; `print` would send warnings into the result
             setattr(sys, name, open(os.devnull, "w"))  # noqa: SIM115
-    if sys.stdout is sys.__stdout__ and isinstance(sys.stdout.buffer, io.RawIOBase):
+    original = sys.__stdout__
+    if original and original is sys.stdout and isinstance(original.buffer, io.RawIOBase):
         # Under PYTHONUNBUFFERED, Python drops the rest of a write that a full disk cuts short, and says nothing.
-        sys.stdout = open(sys.stdout.fileno(), "w", buffering=1, closefd=False)  # noqa: SIM115
+        sys.stdout = open(original.fileno(), "w", buffering=1, closefd=False)  # noqa: SIM115
     if isinstance(sys.stdout, io.TextIOWrapper):
         # YAML, JSON and Python are UTF-8 whatever the locale. A file's name keeps its bytes.
         sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")
