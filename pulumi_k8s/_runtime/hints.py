@@ -6,7 +6,7 @@ mapping or sequence from an Output; the checks at run time cover what that lets 
 """
 
 from collections.abc import Awaitable, Mapping, Sequence
-from typing import TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 from pulumi import Output
 
@@ -15,7 +15,9 @@ _Args = TypeVar("_Args")
 _Item = TypeVar("_Item")
 
 InputObject: TypeAlias = (
-    _Dict | _Args | Output[_Args | Mapping[str, object] | None] | Awaitable[_Args | Mapping[str, object] | None]
+    _Dict | _Args | Output[_Args | Mapping[str, Any] | None] | Awaitable[_Args | Mapping[str, Any] | None]
 )
-InputList: TypeAlias = Sequence[_Item] | Output[Sequence[object] | None] | Awaitable[Sequence[object] | None]
-InputMap: TypeAlias = Mapping[str, _Item] | Output[Mapping[str, object] | None] | Awaitable[Mapping[str, object] | None]
+InputMap: TypeAlias = Mapping[str, _Item] | Output[Mapping[str, Any] | None] | Awaitable[Mapping[str, Any] | None]
+InputList: TypeAlias = Sequence[_Item] | Output[Sequence[Any] | None] | Awaitable[Sequence[Any] | None]
+# Without None, so that a program can read the list back and extend it in an `apply`.
+RequiredInputList: TypeAlias = Sequence[_Item] | Output[Sequence[Any]] | Awaitable[Sequence[Any]]

@@ -30,7 +30,7 @@ class LookupFailed(pulumi.RunError):
 
 def find(
     kind: type[KindResource[T]],
-    name: pulumi.Input[str],
+    name: pulumi.Input[str] | pulumi.Output[str | None],
     *,
     namespace: pulumi.Input[str | None] = None,
     provider: pulumi.ProviderResource | None = None,

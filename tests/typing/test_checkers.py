@@ -54,7 +54,7 @@ def test_mypy_reports_a_deep_typo_in_under_500_mb(folder):
 def test_only_the_wrong_lines_are_reported(folder, check):
     lines = enumerate((folder / "rejected.py").read_text().splitlines(), start=1)
     wrong = {("rejected.py", number) for number, line in lines if line.endswith("# wrong")}
-    assert check(folder, "accepted.py", "ordinary.py", "rejected.py") == wrong
+    assert check(folder, "accepted.py", "ordinary.py", "reading.py", "rejected.py") == wrong
 
 
 @pytest.mark.parametrize("check", [lambda *arguments: mypy(*arguments)[0], pyright], ids=["mypy", "pyright"])

@@ -60,9 +60,10 @@ class Annotations:
             self._writer.line(f"{name}: {self._writer.name('typing', 'TypeAlias')} = {text}")
         return self._aliases[text]
 
-    def output(self, prop: Property) -> str:
+    def output(self, prop: Property, *, expected: bool = False) -> str:
+        """An `expected` field is `T | Any`, not `T | None`: a checker then allows a test for None, but demands none."""
         text = self._literal([prop.const]) if prop.const else self._output(prop.shape)
-        return text if prop.required or text == self.any() else f"{text} | None"
+        return text if prop.required or text == self.any() else f"{text} | {self.any() if expected else None}"
 
     def output_class(self, ref: Ref) -> str:
         return self._class(ref, "", outputs=True)
@@ -91,8 +92,8 @@ class Annotations:
             return self._object_input(shape) + none
         item = self._input(shape.item, isinstance(shape, ListOf) and shape.null_items)
         if any(refs_in(shape)):
-            alias = self._writer.name(_HINTS, "InputList" if isinstance(shape, ListOf) else "InputMap")
-            return f"{alias}[{item}]{none}"
+            alias = "InputMap" if isinstance(shape, MapOf) else "InputList" if optional else "RequiredInputList"
+            return f"{self._writer.name(_HINTS, alias)}[{item}]{none}"
         if isinstance(shape, MapOf) and shape.item == Scalar("any") and not self._plan.is_sdk:
             # Where a CRD takes any object, it often means a built-in one.
             none = f" | {self._writer.name(f'{SDK}._runtime.args', 'Args')}{none}"

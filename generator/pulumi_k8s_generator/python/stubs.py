@@ -40,11 +40,14 @@ def module_stub(plan: Plan, module: Module, submodules: Iterable[str]) -> str:
 def outputs_stub(plan: Plan, module: Module) -> str:
     writer = Writer()
     types = Annotations(plan, module, writer, in_outputs=True)
+    kinds = {resource.model.kind.type for resource in module.resources if resource.model.kind}
+    in_every_reply = ("metadata", "spec", "status") if plan.is_sdk else ("metadata",)
     for type_ in _dependencies_first(module):
         if not type_.is_output:
             continue
         types.enter_class(type_.fields)
-        fields = [(field, types.output(field.prop)) for field in _required_first(type_.fields)]
+        expected = {*_once_required(type_), *(in_every_reply if type_.model.token in kinds else ())}
+        fields = [(f, types.output(f.prop, expected=f.prop.name in expected)) for f in _required_first(type_.fields)]
         writer.line()
         with writer.block(f"class {type_.name}({writer.name(f'{SDK}._runtime.outputs', 'OutputObject')}):"):
             writer.docstring(type_.model.description)
@@ -56,6 +59,12 @@ def outputs_stub(plan: Plan, module: Module) -> str:
                 writer.docstring(field.prop.description)
         _other_names(writer, module, type_, "")
     return writer.text()
+
+
+def _once_required(type_: PlannedType) -> list[str]:
+    """Programs written for pulumi_kubernetes read these fields with no test for None."""
+    properties = () if type_.model.patch_of else type_.model.properties
+    return [prop.name for prop in properties if any(form.required for form in prop.past)]
 
 
 def _dependencies_first(module: Module) -> list[PlannedType]:

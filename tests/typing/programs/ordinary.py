@@ -62,6 +62,18 @@ def name_of(container: ContainerArgs) -> pulumi.Input[str]:
     return container.name
 
 
+def add_sidecar(pod: k8s.core.v1.PodSpecArgs, sidecar: ContainerArgs) -> None:
+    pod.containers = pulumi.Output.from_input(pod.containers).apply(lambda containers: [*containers, sidecar])
+
+
+def condition_types(status: k8s.apps.v1.outputs.DeploymentStatus) -> list[str]:
+    return [condition.type for condition in status.conditions or []]  # only older releases require `type`
+
+
+def requests(claim: k8s.resource.v1.outputs.ResourceClaimTemplateSpec) -> object:
+    return claim.spec.devices
+
+
 def untyped() -> Any:
     return {}
 

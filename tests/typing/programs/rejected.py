@@ -19,3 +19,14 @@ k8s.core.v1.ConfigMap("c", metadata={"namespace": k8s.core.v1.Namespace("n")})  
 k8s.core.v1.ConfigMap("c", spec={})  # wrong
 k8s.core.v1.Service("s").spec.apply(lambda spec: spec.clusterIP)  # wrong
 k8s.apps.v1.Deploymnet("d")  # wrong
+
+
+def read(pod: k8s.core.v1.outputs.Pod, patch: k8s.apps.v1.outputs.DeploymentConditionPatch) -> None:
+    print(pod.status.phaze)  # wrong
+    print(pod.spec.affinity.node_affinity)  # wrong
+    print(patch.type.lower())  # wrong
+
+
+def maybe(containers: pulumi.Output[list[ContainerArgs] | None]) -> None:
+    PodSpecArgs(containers=[], init_containers=containers)
+    PodSpecArgs(containers=containers)  # wrong
