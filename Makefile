@@ -16,7 +16,7 @@ $(INSTALLED): pyproject.toml
 	@touch $@
 
 demo: generate ## print an example's manifests, with no Pulumi CLI and no cluster
-	$(BIN)/pulumi-k8s render examples/$(EXAMPLE)
+	$(BIN)/pulumi-k8s render examples/$(EXAMPLE) $(addprefix --existing=,$(wildcard examples/$(EXAMPLE)/existing.yaml))
 
 deploy: $(INSTALLED) ## deploy an example to a throw-away control plane (EXAMPLE=name)
 	$(BIN)/python -m tools.deploy $(EXAMPLE)

@@ -2,16 +2,13 @@
 
 from pathlib import Path
 
+import yaml
+
 import pulumi_k8s as k8s
 from pulumi_k8s import testing
 
 PROJECT = Path(__file__).parent
-SHARED_CACHE = {
-    "apiVersion": "v1",
-    "kind": "Service",
-    "metadata": {"name": "shared-cache", "namespace": "shop"},
-    "spec": {"ports": [{"port": 7000}]},
-}
+SHARED_CACHE = yaml.safe_load((PROJECT / "existing.yaml").read_text())
 
 
 def test_it_uses_the_shared_cache():
