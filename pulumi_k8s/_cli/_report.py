@@ -7,6 +7,8 @@ import sys
 from collections import Counter
 from typing import NamedTuple
 
+from ._wording import counted
+
 
 class Entry(NamedTuple):
     """Its fields are the keys of a finding in the JSON report."""
@@ -65,17 +67,13 @@ class Report:
             print(json.dumps(report, indent=2))
             return
         if skipped:
-            print(f"No schema for {_count(self.without_schema.total(), 'object')} (--crds adds schemas):")
+            print(f"No schema for {counted(self.without_schema.total(), 'object')} (--crds adds schemas):")
             for (api_version, kind), count in skipped:
                 _print_line(f"  {api_version} {kind}: {count}")
-        found = f"{_count(self.errors, 'error')}, {_count(warnings, 'warning')}"
-        print(f"Checked {_count(self.checked, 'object')} in {_count(self.files, 'file')}: {found}.")
+        found = f"{counted(self.errors, 'error')}, {counted(warnings, 'warning')}"
+        print(f"Checked {counted(self.checked, 'object')} in {counted(self.files, 'file')}: {found}.")
 
 
 def _print_line(text: str) -> None:
     """A name from a file cannot break the line, or steer the terminal."""
     print(text if text.isprintable() else "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text))
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"

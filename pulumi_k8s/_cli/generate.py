@@ -19,8 +19,8 @@ from pulumi_k8s_generator.python import emit_package
 from pulumi_k8s_generator.python.plan import module_path
 
 from ._out import out_folder
-from ._report import _count
 from ._sources import load_sources
+from ._wording import counted
 from .errors import CommandError, UsageError
 
 EXAMPLE = """\
@@ -68,7 +68,7 @@ def run(options: argparse.Namespace) -> int:
     progress = _Progress()
     modules = _modules(options.module)
     package = load_sources(options.sources, crds=_cluster_crds(options), modules=modules, progress=progress)
-    progress(f"generating {_count(len(package.types), 'type')}")
+    progress(f"generating {counted(len(package.types), 'type')}")
     files = emit_package(package)
     changes = find_changes(folder, files)
     if options.check:
@@ -78,7 +78,7 @@ def run(options: argparse.Namespace) -> int:
     write_changes(folder, changes)
     kinds = {(token.group, token.name) for token in package.kinds}
     print(
-        f"{folder}: {_count(len(kinds), 'kind')} in {_count(len({t.module for t in package.kinds}), 'API version')}; "
+        f"{folder}: {counted(len(kinds), 'kind')} in {counted(len({t.module for t in package.kinds}), 'API version')}; "
         f"{len(files)} files, {len(changes.write)} written, {len(changes.remove)} removed"
     )
     print(_import_line(options.package, package))
@@ -146,7 +146,7 @@ def _refuse_changes(folder: Path, changes: Changes) -> None:
     if paths := changes.paths():
         shown = "".join(f"\n  {path}" for path in paths[:_SHOWN_PATHS]) + "\n  ..." * (len(paths) > _SHOWN_PATHS)
         raise CommandError(
-            f"{folder} is out of date; run this without --check to change {_count(len(paths), 'file')}:{shown}"
+            f"{folder} is out of date; run this without --check to change {counted(len(paths), 'file')}:{shown}"
         )
 
 

@@ -52,7 +52,7 @@ def find_target(kubeconfig: Kubeconfig | None, context: str | None, cluster: str
         return _select([_read_file(file) for file in files], context, cluster)
     if os.environ.get("KUBERNETES_SERVICE_HOST") and not (context or cluster):
         return _in_cluster()
-    raise ConfigError(f"there is no kubeconfig at {_shown(names)}. Set KUBECONFIG, or pass kubeconfig=")
+    raise ConfigError(f"there is no kubeconfig at {_shown(names)}. Set KUBECONFIG to the path of one")
 
 
 class _Source:

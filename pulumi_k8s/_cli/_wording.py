@@ -1,0 +1,5 @@
+"""Phrases that several commands print."""
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"
