@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -70,23 +70,12 @@ class BaseChartOpts:
         skip_await: _Flag = None,
         kube_version: _Text = None,
     ) -> None:
-        """
-        :param namespace: The release's namespace, also given to namespaced objects that name none.
-        :param values: Values that override the chart's own.
-        :param transformations: Functions of `(obj)` or `(obj, opts)` that change each object in place.
-        :param resource_prefix: Put, with a dash, before the name of the component and of the Helm release.
-        :param api_versions: What templates see as `Capabilities.APIVersions`.
-        :param include_test_hook_resources: Also deploy the objects that are Helm tests.
-        :param skip_crd_rendering: Leave out the chart's `crds` folder.
-        :param skip_await: Do not wait for the objects to become ready.
-        :param kube_version: What templates see as `Capabilities.KubeVersion`.
-        """
         self.namespace = namespace
         self.include_test_hook_resources = include_test_hook_resources
         self.skip_crd_rendering = skip_crd_rendering
         self.skip_await = skip_await
-        self.values = values
-        self.transformations = transformations
+        self.values: Any = values  # programs read it back as the dict that they gave
+        self.transformations: Sequence[Callable[..., object]] | None = transformations
         self.resource_prefix = resource_prefix
         self.api_versions = api_versions
         self.kube_version = kube_version
@@ -115,12 +104,20 @@ class ChartOpts(BaseChartOpts):
         skip_await: _Flag = None,
         kube_version: _Text = None,
     ) -> None:
-        """BaseChartOpts describes the other parameters.
-
+        """
         :param chart: The chart's name, or its `oci://` address.
         :param repo: The name of a repository that `helm repo add` has added. For a URL, use `fetch_opts`.
         :param version: The chart's version. The default is the latest.
         :param fetch_opts: The repository's URL and credentials.
+        :param namespace: The release's namespace, also given to namespaced objects that name none.
+        :param values: Values that override the chart's own.
+        :param transformations: Functions of `(obj)` or `(obj, opts)` that change each object in place.
+        :param resource_prefix: Put, with a dash, before the name of the component and of the Helm release.
+        :param api_versions: What templates see as `Capabilities.APIVersions`.
+        :param include_test_hook_resources: Also deploy the objects that are Helm tests.
+        :param skip_crd_rendering: Leave out the chart's `crds` folder.
+        :param skip_await: Do not wait for the objects to become ready.
+        :param kube_version: What templates see as `Capabilities.KubeVersion`.
         """
         super().__init__(
             namespace,
@@ -155,9 +152,17 @@ class LocalChartOpts(BaseChartOpts):
         skip_await: _Flag = None,
         kube_version: _Text = None,
     ) -> None:
-        """BaseChartOpts describes the other parameters.
-
+        """
         :param path: The folder with `Chart.yaml`.
+        :param namespace: The release's namespace, also given to namespaced objects that name none.
+        :param values: Values that override the chart's own.
+        :param transformations: Functions of `(obj)` or `(obj, opts)` that change each object in place.
+        :param resource_prefix: Put, with a dash, before the name of the component and of the Helm release.
+        :param api_versions: What templates see as `Capabilities.APIVersions`.
+        :param include_test_hook_resources: Also deploy the objects that are Helm tests.
+        :param skip_crd_rendering: Leave out the chart's `crds` folder.
+        :param skip_await: Do not wait for the objects to become ready.
+        :param kube_version: What templates see as `Capabilities.KubeVersion`.
         """
         super().__init__(
             namespace,
@@ -170,7 +175,7 @@ class LocalChartOpts(BaseChartOpts):
             skip_await,
             kube_version,
         )
-        self.path = path
+        self.path: Any = path
 
 
 def resolved_options(config: object) -> pulumi.Output[dict[str, Any]]:

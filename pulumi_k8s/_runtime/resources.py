@@ -32,6 +32,8 @@ class GeneratedResource(pulumi.Resource):
     """
 
     _SPEC: ClassVar[ResourceSpec]
+    pulumi_type: ClassVar[str]
+    """The type token, such as `kubernetes:apps/v1:Deployment`."""
 
     def _k8s_register(self, name: str, props: Any, opts: pulumi.ResourceOptions) -> None:
         raise NotImplementedError

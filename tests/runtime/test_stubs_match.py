@@ -3,6 +3,7 @@
 import ast
 import inspect
 from importlib import import_module
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -47,3 +48,18 @@ def test_every_class_field_and_parameter(pattern):
                 assert runtime_parameters(cls.__init__)[: len(in_stub)] == in_stub
             checked += 1
     assert checked > 2000
+
+
+def test_every_class_and_field_has_text_to_hover_over():
+    def is_text(node):
+        return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+
+    bare = []
+    for stub in PACKAGE.rglob("*.pyi"):
+        for cls in (node for node in ast.parse(stub.read_text("utf-8")).body if isinstance(node, ast.ClassDef)):
+            documented = [node for node in cls.body if isinstance(node, ast.FunctionDef) and node.name != "__init__"]
+            bare += [(cls.name, node.name) for node in (cls, *documented) if not ast.get_docstring(node)]
+            for node, following in pairwise([*cls.body, None]):
+                if isinstance(node, ast.AnnAssign) and not is_text(following):
+                    bare.append((cls.name, node.target.id))
+    assert bare == []

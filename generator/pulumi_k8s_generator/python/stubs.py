@@ -13,6 +13,7 @@ from .written import SDK
 
 _NAME_DOC = ":param resource_name: The name of the resource in the stack."
 _OPTS_DOC = ":param opts: Options that control how Pulumi treats the resource."
+_UNDESCRIBED = "`{}`. The API does not describe it."
 _DICT_METHODS = frozenset(dir(dict))
 
 
@@ -28,7 +29,7 @@ def module_stub(plan: Plan, module: Module, submodules: Iterable[str]) -> str:
         classes.enum(name, enum)
     for type_ in _dependencies_first(module):
         if type_.is_input:
-            classes.args(f"{type_.name}Args", type_.model.description, type_.fields, type_.model.open)
+            classes.args(f"{type_.name}Args", _type_doc(type_), type_.fields, type_.model.open)
             classes.typed_dict(type_)
             _other_names(writer, module, type_, "Args", "ArgsDict")
     for resource in module.resources:
@@ -50,13 +51,13 @@ def outputs_stub(plan: Plan, module: Module) -> str:
         fields = [(f, types.output(f.prop, expected=f.prop.name in expected)) for f in _required_first(type_.fields)]
         writer.line()
         with writer.block(f"class {type_.name}({writer.name(f'{SDK}._runtime.outputs', 'OutputObject')}):"):
-            writer.docstring(type_.model.description)
+            writer.docstring(_type_doc(type_))
             parameters = [f"{field.name}: {text}{_default(field)}" for field, text in fields]
             writer.line(f"def __init__({', '.join(_keyword_only(parameters))}) -> None: ...")
             for field, text in fields:
                 hides = "  # type: ignore[assignment, misc, unused-ignore]" if field.name in _DICT_METHODS else ""
                 writer.line(f"{field.name}: {writer.name('typing', 'Final')}[{text}]{hides}")
-                writer.docstring(field.prop.description)
+                writer.docstring(_field_doc(field))
         _other_names(writer, module, type_, "")
     return writer.text()
 
@@ -114,23 +115,24 @@ class _InputClasses:
             self._init(parameters + self._others(is_open), description, map(_parameter_doc, fields))
             for field, text in typed:
                 writer.line(f"{field.name}: {text}")
-                writer.docstring(field.prop.description)
+                writer.docstring(_field_doc(field))
 
     def typed_dict(self, type_: PlannedType) -> None:
         writer = self._writer
         self._types.enter_class(type_.fields)
         writer.line()
         with writer.block(f"class {type_.name}ArgsDict({writer.name('typing', 'TypedDict')}, total=False):"):
-            writer.docstring(type_.model.description)
+            writer.docstring(_type_doc(type_))
             for field in _required_first(type_.fields):
                 text = self._types.input(field.prop, optional=not field.prop.required)
                 if field.prop.required:
                     text = f"{writer.name('typing_extensions', 'Required')}[{text}]"
                 writer.line(f"{field.name}: {text}")
-                writer.docstring(field.prop.description)
+                writer.docstring(_field_doc(field))
 
     def resource(self, resource: PlannedResource) -> None:
         writer, types, model = self._writer, self._types, resource.model
+        description = model.description or _UNDESCRIBED.format(resource.name)
         types.enter_class(resource.outputs)
         base = writer.name(*resource.base.split(":"))
         if model.role is Role.KIND and model.kind:
@@ -144,24 +146,24 @@ class _InputClasses:
         keywords = [f"{field.name}: {types.input(field.prop, optional=True)} = None" for field in resource.inputs]
         writer.line()
         with writer.block(f"class {resource.name}({base}):"):
-            writer.docstring(model.description)
+            writer.docstring(description)
             writer.line(f"@{writer.name('typing', 'overload')}")
             self._init(
                 [*first, opts, *keywords, *self._others(resource.open)],
-                model.description,
+                description,
                 [_NAME_DOC, _OPTS_DOC, *map(_parameter_doc, resource.inputs)],
             )
             writer.line(f"@{writer.name('typing', 'overload')}")
-            self._init([*first, args, opts], model.description, [_NAME_DOC, ":param args: Its fields.", _OPTS_DOC])
+            self._init([*first, args, opts], description, [_NAME_DOC, ":param args: Its fields.", _OPTS_DOC])
             for field in resource.outputs:
                 writer.line(f"@{types.builtin('property')}")
                 output = f"{writer.name('pulumi', 'Output')}[{types.output(field.prop)}]"
                 with writer.block(f"def {field.name}(self) -> {output}:"):
-                    writer.docstring(field.prop.description)
+                    writer.docstring(_field_doc(field))
 
     def _init(self, parameters: Sequence[str], description: str, parameter_docs: Iterable[str]) -> None:
         with self._writer.block(f"def __init__({', '.join(parameters)}) -> None:"):
-            self._writer.docstring("\n".join([description, "", *filter(None, parameter_docs)]))
+            self._writer.docstring("\n".join([description, "", *parameter_docs]))
 
     def _others(self, is_open: bool) -> list[str]:
         return [f"**Other: {self._types.any()}"] if is_open else []  # capitalised, so never a field's name
@@ -180,5 +182,12 @@ def _default(field: Field) -> str:
 
 
 def _parameter_doc(field: Field) -> str:
-    description = field.prop.description.strip().replace("\n", "\n    ")
-    return description and f":param {field.name}: {description}"
+    return f":param {field.name}: " + _field_doc(field).replace("\n", "\n    ")
+
+
+def _field_doc(field: Field) -> str:
+    return field.prop.description.strip() or _UNDESCRIBED.format(field.prop.name)
+
+
+def _type_doc(type_: PlannedType) -> str:
+    return type_.model.description or _UNDESCRIBED.format(type_.name)

@@ -50,3 +50,6 @@ def read(spec: k8s.apps.v1.outputs.DeploymentSpec, attribute: k8s.resource.v1.ou
     assert_type(attribute.ints, Sequence[int] | None)  # beside a field named `int`
     for requirement in spec.selector.match_expressions or []:
         assert_type(requirement.values, Sequence[str] | None)
+
+
+token: str = k8s.apps.v1.Deployment.pulumi_type

@@ -97,3 +97,6 @@ k8s.yaml.ConfigFile("f", file="a.yaml").get_resource("v1/Service", "web")
 k8s.yaml.v2.ConfigGroup("g", files=["*.yaml"], objs=[{"kind": "A"}])
 k8s.kustomize.Directory("k", directory=".")
 k8s.apiextensions.CustomResource("w", api_version="a.io/v1", kind="W", metadata=ObjectMetaArgs(name="w"), spec={"a": 1})
+
+local = k8s.helm.v3.LocalChartOpts(path="chart", values={"a": 1})
+k8s.helm.v3.Chart("again", k8s.helm.v3.LocalChartOpts(local.path, values={**(local.values or {}), "b": 2}))
