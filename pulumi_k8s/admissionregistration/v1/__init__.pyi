@@ -13,6 +13,7 @@ from pulumi_k8s._overlays.lists import ListResource as _ListResource
 from pulumi_k8s._runtime.args import Args as _Args
 from pulumi_k8s._runtime.hints import InputList as _InputList
 from pulumi_k8s._runtime.hints import InputObject as _InputObject
+from pulumi_k8s._runtime.hints import RequiredInputList as _RequiredInputList
 from pulumi_k8s._runtime.resources import KindResource as _KindResource
 from pulumi_k8s._runtime.resources import ManagedResource as _ManagedResource
 from typing import Any as _Any
@@ -3807,7 +3808,7 @@ class MutatingAdmissionPolicyBinding(_KindResource[_Admissionregistration_V1_Out
     @property
     def spec(self) -> _Output[_Admissionregistration_V1_Outputs.MutatingAdmissionPolicyBindingSpec]:
         """spec defines the desired behavior of the MutatingAdmissionPolicyBinding."""
-_MutatingAdmissionPolicyBindingListInput: _TypeAlias = _InputList[_InputObject[MutatingAdmissionPolicyBindingArgsDict, MutatingAdmissionPolicyBindingArgs]]
+_MutatingAdmissionPolicyBindingListInput: _TypeAlias = _RequiredInputList[_InputObject[MutatingAdmissionPolicyBindingArgsDict, MutatingAdmissionPolicyBindingArgs]]
 _OptionalMutatingAdmissionPolicyBindingListLiteralInput: _TypeAlias = _Input[_Literal['MutatingAdmissionPolicyBindingList', None]]
 _OptionalListMetaInput: _TypeAlias = _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
 
@@ -3931,7 +3932,7 @@ class MutatingAdmissionPolicyBindingPatch(_ManagedResource):
     @property
     def spec(self) -> _Output[_Admissionregistration_V1_Outputs.MutatingAdmissionPolicyBindingSpecPatch | None]:
         """spec defines the desired behavior of the MutatingAdmissionPolicyBinding."""
-_MutatingAdmissionPolicyListInput: _TypeAlias = _InputList[_InputObject[MutatingAdmissionPolicyArgsDict, MutatingAdmissionPolicyArgs]]
+_MutatingAdmissionPolicyListInput: _TypeAlias = _RequiredInputList[_InputObject[MutatingAdmissionPolicyArgsDict, MutatingAdmissionPolicyArgs]]
 _OptionalMutatingAdmissionPolicyListLiteralInput: _TypeAlias = _Input[_Literal['MutatingAdmissionPolicyList', None]]
 
 class MutatingAdmissionPolicyListArgs(_Args):
@@ -4091,7 +4092,7 @@ class MutatingWebhookConfiguration(_KindResource[_Admissionregistration_V1_Outpu
     @property
     def webhooks(self) -> _Output[_Sequence[_Admissionregistration_V1_Outputs.MutatingWebhook]]:
         """webhooks is a list of webhooks and the affected resources and operations."""
-_MutatingWebhookConfigurationListInput: _TypeAlias = _InputList[_InputObject[MutatingWebhookConfigurationArgsDict, MutatingWebhookConfigurationArgs]]
+_MutatingWebhookConfigurationListInput: _TypeAlias = _RequiredInputList[_InputObject[MutatingWebhookConfigurationArgsDict, MutatingWebhookConfigurationArgs]]
 _OptionalMutatingWebhookConfigurationListLiteralInput: _TypeAlias = _Input[_Literal['MutatingWebhookConfigurationList', None]]
 
 class MutatingWebhookConfigurationListArgs(_Args):
@@ -4317,7 +4318,7 @@ class ValidatingAdmissionPolicyBinding(_KindResource[_Admissionregistration_V1_O
     @property
     def spec(self) -> _Output[_Admissionregistration_V1_Outputs.ValidatingAdmissionPolicyBindingSpec]:
         """spec defines the desired behavior of the ValidatingAdmissionPolicyBinding."""
-_ValidatingAdmissionPolicyBindingListInput: _TypeAlias = _InputList[_InputObject[ValidatingAdmissionPolicyBindingArgsDict, ValidatingAdmissionPolicyBindingArgs]]
+_ValidatingAdmissionPolicyBindingListInput: _TypeAlias = _RequiredInputList[_InputObject[ValidatingAdmissionPolicyBindingArgsDict, ValidatingAdmissionPolicyBindingArgs]]
 _OptionalValidatingAdmissionPolicyBindingListLiteralInput: _TypeAlias = _Input[_Literal['ValidatingAdmissionPolicyBindingList', None]]
 
 class ValidatingAdmissionPolicyBindingListArgs(_Args):
@@ -4439,7 +4440,7 @@ class ValidatingAdmissionPolicyBindingPatch(_ManagedResource):
     @property
     def spec(self) -> _Output[_Admissionregistration_V1_Outputs.ValidatingAdmissionPolicyBindingSpecPatch | None]:
         """spec defines the desired behavior of the ValidatingAdmissionPolicyBinding."""
-_ValidatingAdmissionPolicyListInput: _TypeAlias = _InputList[_InputObject[ValidatingAdmissionPolicyArgsDict, ValidatingAdmissionPolicyArgs]]
+_ValidatingAdmissionPolicyListInput: _TypeAlias = _RequiredInputList[_InputObject[ValidatingAdmissionPolicyArgsDict, ValidatingAdmissionPolicyArgs]]
 _OptionalValidatingAdmissionPolicyListLiteralInput: _TypeAlias = _Input[_Literal['ValidatingAdmissionPolicyList', None]]
 
 class ValidatingAdmissionPolicyListArgs(_Args):
@@ -4602,7 +4603,7 @@ class ValidatingWebhookConfiguration(_KindResource[_Admissionregistration_V1_Out
     @property
     def webhooks(self) -> _Output[_Sequence[_Admissionregistration_V1_Outputs.ValidatingWebhook]]:
         """webhooks is a list of webhooks and the affected resources and operations."""
-_ValidatingWebhookConfigurationListInput: _TypeAlias = _InputList[_InputObject[ValidatingWebhookConfigurationArgsDict, ValidatingWebhookConfigurationArgs]]
+_ValidatingWebhookConfigurationListInput: _TypeAlias = _RequiredInputList[_InputObject[ValidatingWebhookConfigurationArgsDict, ValidatingWebhookConfigurationArgs]]
 _OptionalValidatingWebhookConfigurationListLiteralInput: _TypeAlias = _Input[_Literal['ValidatingWebhookConfigurationList', None]]
 
 class ValidatingWebhookConfigurationListArgs(_Args):

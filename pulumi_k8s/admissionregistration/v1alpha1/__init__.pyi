@@ -13,6 +13,7 @@ from pulumi_k8s._overlays.lists import ListResource as _ListResource
 from pulumi_k8s._runtime.args import Args as _Args
 from pulumi_k8s._runtime.hints import InputList as _InputList
 from pulumi_k8s._runtime.hints import InputObject as _InputObject
+from pulumi_k8s._runtime.hints import RequiredInputList as _RequiredInputList
 from pulumi_k8s._runtime.resources import KindResource as _KindResource
 from pulumi_k8s._runtime.resources import ManagedResource as _ManagedResource
 from typing import Any as _Any
@@ -678,8 +679,11 @@ class JSONPatchPatchArgsDict(_TypedDict, total=False):
     Only property names of the form `[a-zA-Z_.-/][a-zA-Z0-9_.-/]*` are accessible. Required."""
 
 class MatchConditionArgs(_Args):
+    """`MatchCondition`. The API does not describe it."""
     def __init__(self, *, expression: _StringInput, name: _StringInput) -> None:
-        """:param expression: expression represents the expression which will be evaluated by CEL. Must evaluate to bool. CEL expressions have access to the contents of the AdmissionRequest and Authorizer, organized into CEL variables:
+        """`MatchCondition`. The API does not describe it.
+
+        :param expression: expression represents the expression which will be evaluated by CEL. Must evaluate to bool. CEL expressions have access to the contents of the AdmissionRequest and Authorizer, organized into CEL variables:
             
             'object' - The object from the incoming request. The value is null for DELETE requests. 'oldObject' - The existing object. The value is null for CREATE requests. 'request' - Attributes of the admission request(/pkg/apis/admission/types.go#AdmissionRequest). 'authorizer' - A CEL Authorizer. May be used to perform authorization checks for the principal (user or service account) of the request.
               See https://pkg.go.dev/k8s.io/apiserver/pkg/cel/library#Authz
@@ -707,6 +711,7 @@ class MatchConditionArgs(_Args):
     Required."""
 
 class MatchConditionArgsDict(_TypedDict, total=False):
+    """`MatchCondition`. The API does not describe it."""
     expression: _Required[_StringInput]
     """expression represents the expression which will be evaluated by CEL. Must evaluate to bool. CEL expressions have access to the contents of the AdmissionRequest and Authorizer, organized into CEL variables:
 
@@ -723,8 +728,11 @@ class MatchConditionArgsDict(_TypedDict, total=False):
     Required."""
 
 class MatchConditionPatchArgs(_Args):
+    """`MatchConditionPatch`. The API does not describe it."""
     def __init__(self, *, expression: _OptionalStringInput = None, name: _OptionalStringInput = None) -> None:
-        """:param expression: expression represents the expression which will be evaluated by CEL. Must evaluate to bool. CEL expressions have access to the contents of the AdmissionRequest and Authorizer, organized into CEL variables:
+        """`MatchConditionPatch`. The API does not describe it.
+
+        :param expression: expression represents the expression which will be evaluated by CEL. Must evaluate to bool. CEL expressions have access to the contents of the AdmissionRequest and Authorizer, organized into CEL variables:
             
             'object' - The object from the incoming request. The value is null for DELETE requests. 'oldObject' - The existing object. The value is null for CREATE requests. 'request' - Attributes of the admission request(/pkg/apis/admission/types.go#AdmissionRequest). 'authorizer' - A CEL Authorizer. May be used to perform authorization checks for the principal (user or service account) of the request.
               See https://pkg.go.dev/k8s.io/apiserver/pkg/cel/library#Authz
@@ -752,6 +760,7 @@ class MatchConditionPatchArgs(_Args):
     Required."""
 
 class MatchConditionPatchArgsDict(_TypedDict, total=False):
+    """`MatchConditionPatch`. The API does not describe it."""
     expression: _OptionalStringInput
     """expression represents the expression which will be evaluated by CEL. Must evaluate to bool. CEL expressions have access to the contents of the AdmissionRequest and Authorizer, organized into CEL variables:
 
@@ -2605,7 +2614,7 @@ class MutatingAdmissionPolicyBinding(_KindResource[_Admissionregistration_V1Alph
     @property
     def spec(self) -> _Output[_Admissionregistration_V1Alpha1_Outputs.MutatingAdmissionPolicyBindingSpec]:
         """spec defines the desired behavior of the MutatingAdmissionPolicyBinding."""
-_MutatingAdmissionPolicyBindingListInput: _TypeAlias = _InputList[_InputObject[MutatingAdmissionPolicyBindingArgsDict, MutatingAdmissionPolicyBindingArgs]]
+_MutatingAdmissionPolicyBindingListInput: _TypeAlias = _RequiredInputList[_InputObject[MutatingAdmissionPolicyBindingArgsDict, MutatingAdmissionPolicyBindingArgs]]
 _OptionalMutatingAdmissionPolicyBindingListLiteralInput: _TypeAlias = _Input[_Literal['MutatingAdmissionPolicyBindingList', None]]
 _OptionalListMetaInput: _TypeAlias = _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
 
@@ -2729,7 +2738,7 @@ class MutatingAdmissionPolicyBindingPatch(_ManagedResource):
     @property
     def spec(self) -> _Output[_Admissionregistration_V1Alpha1_Outputs.MutatingAdmissionPolicyBindingSpecPatch | None]:
         """spec defines the desired behavior of the MutatingAdmissionPolicyBinding."""
-_MutatingAdmissionPolicyListInput: _TypeAlias = _InputList[_InputObject[MutatingAdmissionPolicyArgsDict, MutatingAdmissionPolicyArgs]]
+_MutatingAdmissionPolicyListInput: _TypeAlias = _RequiredInputList[_InputObject[MutatingAdmissionPolicyArgsDict, MutatingAdmissionPolicyArgs]]
 _OptionalMutatingAdmissionPolicyListLiteralInput: _TypeAlias = _Input[_Literal['MutatingAdmissionPolicyList', None]]
 
 class MutatingAdmissionPolicyListArgs(_Args):
@@ -2954,7 +2963,7 @@ class ValidatingAdmissionPolicyBinding(_KindResource[_Admissionregistration_V1Al
     @property
     def spec(self) -> _Output[_Admissionregistration_V1Alpha1_Outputs.ValidatingAdmissionPolicyBindingSpec]:
         """Specification of the desired behavior of the ValidatingAdmissionPolicyBinding."""
-_ValidatingAdmissionPolicyBindingListInput: _TypeAlias = _InputList[_InputObject[ValidatingAdmissionPolicyBindingArgsDict, ValidatingAdmissionPolicyBindingArgs]]
+_ValidatingAdmissionPolicyBindingListInput: _TypeAlias = _RequiredInputList[_InputObject[ValidatingAdmissionPolicyBindingArgsDict, ValidatingAdmissionPolicyBindingArgs]]
 _OptionalValidatingAdmissionPolicyBindingListLiteralInput: _TypeAlias = _Input[_Literal['ValidatingAdmissionPolicyBindingList', None]]
 
 class ValidatingAdmissionPolicyBindingListArgs(_Args):
@@ -3076,7 +3085,7 @@ class ValidatingAdmissionPolicyBindingPatch(_ManagedResource):
     @property
     def spec(self) -> _Output[_Admissionregistration_V1Alpha1_Outputs.ValidatingAdmissionPolicyBindingSpecPatch | None]:
         """Specification of the desired behavior of the ValidatingAdmissionPolicyBinding."""
-_ValidatingAdmissionPolicyListInput: _TypeAlias = _InputList[_InputObject[ValidatingAdmissionPolicyArgsDict, ValidatingAdmissionPolicyArgs]]
+_ValidatingAdmissionPolicyListInput: _TypeAlias = _RequiredInputList[_InputObject[ValidatingAdmissionPolicyArgsDict, ValidatingAdmissionPolicyArgs]]
 _OptionalValidatingAdmissionPolicyListLiteralInput: _TypeAlias = _Input[_Literal['ValidatingAdmissionPolicyList', None]]
 
 class ValidatingAdmissionPolicyListArgs(_Args):

@@ -245,6 +245,7 @@ class JSONPatchPatch(_OutputObject):
     Only property names of the form `[a-zA-Z_.-/][a-zA-Z0-9_.-/]*` are accessible. Required."""
 
 class MatchCondition(_OutputObject):
+    """`MatchCondition`. The API does not describe it."""
     def __init__(self, *, expression: str, name: str) -> None: ...
     expression: _Final[str]
     """expression represents the expression which will be evaluated by CEL. Must evaluate to bool. CEL expressions have access to the contents of the AdmissionRequest and Authorizer, organized into CEL variables:
@@ -262,6 +263,7 @@ class MatchCondition(_OutputObject):
     Required."""
 
 class MatchConditionPatch(_OutputObject):
+    """`MatchConditionPatch`. The API does not describe it."""
     def __init__(self, *, expression: str | None = None, name: str | None = None) -> None: ...
     expression: _Final[str | None]
     """expression represents the expression which will be evaluated by CEL. Must evaluate to bool. CEL expressions have access to the contents of the AdmissionRequest and Authorizer, organized into CEL variables:
@@ -554,14 +556,14 @@ class MutatingAdmissionPolicySpecPatch(_OutputObject):
 
 class MutatingAdmissionPolicy(_OutputObject):
     """MutatingAdmissionPolicy describes the definition of an admission mutation policy that mutates the object coming into admission chain."""
-    def __init__(self, *, api_version: _Literal['admissionregistration.k8s.io/v1alpha1'] | None = None, kind: _Literal['MutatingAdmissionPolicy'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: MutatingAdmissionPolicySpec | None = None) -> None: ...
+    def __init__(self, *, api_version: _Literal['admissionregistration.k8s.io/v1alpha1'] | None = None, kind: _Literal['MutatingAdmissionPolicy'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, spec: MutatingAdmissionPolicySpec | _Any = None) -> None: ...
     api_version: _Final[_Literal['admissionregistration.k8s.io/v1alpha1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['MutatingAdmissionPolicy'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """metadata is the standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata."""
-    spec: _Final[MutatingAdmissionPolicySpec | None]
+    spec: _Final[MutatingAdmissionPolicySpec | _Any]
     """spec defines the desired behavior of the MutatingAdmissionPolicy."""
 
 class ParamRef(_OutputObject):
@@ -642,14 +644,14 @@ class MutatingAdmissionPolicyBinding(_OutputObject):
     For a given admission request, each binding will cause its policy to be evaluated N times, where N is 1 for policies/bindings that don't use params, otherwise N is the number of parameters selected by the binding. Each evaluation is constrained by a [runtime cost budget](https://kubernetes.io/docs/reference/using-api/cel/#runtime-cost-budget).
 
     Adding/removing policies, bindings, or params can not affect whether a given (policy, binding, param) combination is within its own CEL budget."""
-    def __init__(self, *, api_version: _Literal['admissionregistration.k8s.io/v1alpha1'] | None = None, kind: _Literal['MutatingAdmissionPolicyBinding'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: MutatingAdmissionPolicyBindingSpec | None = None) -> None: ...
+    def __init__(self, *, api_version: _Literal['admissionregistration.k8s.io/v1alpha1'] | None = None, kind: _Literal['MutatingAdmissionPolicyBinding'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, spec: MutatingAdmissionPolicyBindingSpec | _Any = None) -> None: ...
     api_version: _Final[_Literal['admissionregistration.k8s.io/v1alpha1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['MutatingAdmissionPolicyBinding'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """metadata is the standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata."""
-    spec: _Final[MutatingAdmissionPolicyBindingSpec | None]
+    spec: _Final[MutatingAdmissionPolicyBindingSpec | _Any]
     """spec defines the desired behavior of the MutatingAdmissionPolicyBinding."""
 
 class TypeChecking(_OutputObject):
@@ -760,7 +762,7 @@ class ValidationPatch(_OutputObject):
 
 class ValidatingAdmissionPolicySpec(_OutputObject):
     """ValidatingAdmissionPolicySpec is the specification of the desired behavior of the AdmissionPolicy."""
-    def __init__(self, *, audit_annotations: _Sequence[AuditAnnotation] | None = None, failure_policy: str | None = None, match_conditions: _Sequence[MatchCondition] | None = None, match_constraints: MatchResources | None = None, param_kind: ParamKind | None = None, validations: _Sequence[Validation] | None = None, variables: _Sequence[Variable] | None = None) -> None: ...
+    def __init__(self, *, audit_annotations: _Sequence[AuditAnnotation] | None = None, failure_policy: str | None = None, match_conditions: _Sequence[MatchCondition] | None = None, match_constraints: MatchResources | None = None, param_kind: ParamKind | None = None, validations: _Sequence[Validation] | _Any = None, variables: _Sequence[Variable] | None = None) -> None: ...
     audit_annotations: _Final[_Sequence[AuditAnnotation] | None]
     """auditAnnotations contains CEL expressions which are used to produce audit annotations for the audit event of the API request. validations and auditAnnotations may not both be empty; a least one of validations or auditAnnotations is required."""
     failure_policy: _Final[str | None]
@@ -788,7 +790,7 @@ class ValidatingAdmissionPolicySpec(_OutputObject):
     """MatchConstraints specifies what resources this policy is designed to validate. The AdmissionPolicy cares about a request if it matches _all_ Constraints. However, in order to prevent clusters from being put into an unstable state that cannot be recovered from via the API ValidatingAdmissionPolicy cannot match ValidatingAdmissionPolicy and ValidatingAdmissionPolicyBinding. Required."""
     param_kind: _Final[ParamKind | None]
     """ParamKind specifies the kind of resources used to parameterize this policy. If absent, there are no parameters for this policy and the param CEL variable will not be provided to validation expressions. If ParamKind refers to a non-existent kind, this policy definition is mis-configured and the FailurePolicy is applied. If paramKind is specified but paramRef is unset in ValidatingAdmissionPolicyBinding, the params variable will be null."""
-    validations: _Final[_Sequence[Validation] | None]
+    validations: _Final[_Sequence[Validation] | _Any]
     """Validations contain CEL expressions which is used to apply the validation. Validations and AuditAnnotations may not both be empty; a minimum of one Validations or AuditAnnotations is required."""
     variables: _Final[_Sequence[Variable] | None]
     """Variables contain definitions of variables that can be used in composition of other expressions. Each variable is defined as a named CEL expression. The variables defined here will be available under `variables` in other expressions of the policy except MatchConditions because MatchConditions are evaluated before the rest of the policy.
@@ -834,16 +836,16 @@ class ValidatingAdmissionPolicySpecPatch(_OutputObject):
 
 class ValidatingAdmissionPolicy(_OutputObject):
     """ValidatingAdmissionPolicy describes the definition of an admission validation policy that accepts or rejects an object without changing it."""
-    def __init__(self, *, api_version: _Literal['admissionregistration.k8s.io/v1alpha1'] | None = None, kind: _Literal['ValidatingAdmissionPolicy'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: ValidatingAdmissionPolicySpec | None = None, status: ValidatingAdmissionPolicyStatus | None = None) -> None: ...
+    def __init__(self, *, api_version: _Literal['admissionregistration.k8s.io/v1alpha1'] | None = None, kind: _Literal['ValidatingAdmissionPolicy'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, spec: ValidatingAdmissionPolicySpec | _Any = None, status: ValidatingAdmissionPolicyStatus | _Any = None) -> None: ...
     api_version: _Final[_Literal['admissionregistration.k8s.io/v1alpha1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['ValidatingAdmissionPolicy'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """Standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata."""
-    spec: _Final[ValidatingAdmissionPolicySpec | None]
+    spec: _Final[ValidatingAdmissionPolicySpec | _Any]
     """Specification of the desired behavior of the ValidatingAdmissionPolicy."""
-    status: _Final[ValidatingAdmissionPolicyStatus | None]
+    status: _Final[ValidatingAdmissionPolicyStatus | _Any]
     """The status of the ValidatingAdmissionPolicy, including warnings that are useful to determine if the policy behaves in the expected way. Populated by the system. Read-only."""
 
 class ValidatingAdmissionPolicyBindingSpec(_OutputObject):
@@ -912,12 +914,12 @@ class ValidatingAdmissionPolicyBinding(_OutputObject):
     For a given admission request, each binding will cause its policy to be evaluated N times, where N is 1 for policies/bindings that don't use params, otherwise N is the number of parameters selected by the binding.
 
     The CEL expressions of a policy must have a computed CEL cost below the maximum CEL budget. Each evaluation of the policy is given an independent CEL cost budget. Adding/removing policies, bindings, or params can not affect whether a given (policy, binding, param) combination is within its own CEL budget."""
-    def __init__(self, *, api_version: _Literal['admissionregistration.k8s.io/v1alpha1'] | None = None, kind: _Literal['ValidatingAdmissionPolicyBinding'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: ValidatingAdmissionPolicyBindingSpec | None = None) -> None: ...
+    def __init__(self, *, api_version: _Literal['admissionregistration.k8s.io/v1alpha1'] | None = None, kind: _Literal['ValidatingAdmissionPolicyBinding'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, spec: ValidatingAdmissionPolicyBindingSpec | _Any = None) -> None: ...
     api_version: _Final[_Literal['admissionregistration.k8s.io/v1alpha1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['ValidatingAdmissionPolicyBinding'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """Standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata."""
-    spec: _Final[ValidatingAdmissionPolicyBindingSpec | None]
+    spec: _Final[ValidatingAdmissionPolicyBindingSpec | _Any]
     """Specification of the desired behavior of the ValidatingAdmissionPolicyBinding."""

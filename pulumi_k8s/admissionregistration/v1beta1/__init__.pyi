@@ -13,6 +13,7 @@ from pulumi_k8s._overlays.lists import ListResource as _ListResource
 from pulumi_k8s._runtime.args import Args as _Args
 from pulumi_k8s._runtime.hints import InputList as _InputList
 from pulumi_k8s._runtime.hints import InputObject as _InputObject
+from pulumi_k8s._runtime.hints import RequiredInputList as _RequiredInputList
 from pulumi_k8s._runtime.resources import KindResource as _KindResource
 from pulumi_k8s._runtime.resources import ManagedResource as _ManagedResource
 from typing import Any as _Any
@@ -3701,7 +3702,7 @@ class MutatingAdmissionPolicyBinding(_KindResource[_Admissionregistration_V1Beta
     @property
     def spec(self) -> _Output[_Admissionregistration_V1Beta1_Outputs.MutatingAdmissionPolicyBindingSpec]:
         """spec defines the desired behavior of the MutatingAdmissionPolicyBinding."""
-_MutatingAdmissionPolicyBindingListInput: _TypeAlias = _InputList[_InputObject[MutatingAdmissionPolicyBindingArgsDict, MutatingAdmissionPolicyBindingArgs]]
+_MutatingAdmissionPolicyBindingListInput: _TypeAlias = _RequiredInputList[_InputObject[MutatingAdmissionPolicyBindingArgsDict, MutatingAdmissionPolicyBindingArgs]]
 _OptionalMutatingAdmissionPolicyBindingListLiteralInput: _TypeAlias = _Input[_Literal['MutatingAdmissionPolicyBindingList', None]]
 _OptionalListMetaInput: _TypeAlias = _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
 
@@ -3825,7 +3826,7 @@ class MutatingAdmissionPolicyBindingPatch(_ManagedResource):
     @property
     def spec(self) -> _Output[_Admissionregistration_V1Beta1_Outputs.MutatingAdmissionPolicyBindingSpecPatch | None]:
         """spec defines the desired behavior of the MutatingAdmissionPolicyBinding."""
-_MutatingAdmissionPolicyListInput: _TypeAlias = _InputList[_InputObject[MutatingAdmissionPolicyArgsDict, MutatingAdmissionPolicyArgs]]
+_MutatingAdmissionPolicyListInput: _TypeAlias = _RequiredInputList[_InputObject[MutatingAdmissionPolicyArgsDict, MutatingAdmissionPolicyArgs]]
 _OptionalMutatingAdmissionPolicyListLiteralInput: _TypeAlias = _Input[_Literal['MutatingAdmissionPolicyList', None]]
 
 class MutatingAdmissionPolicyListArgs(_Args):
@@ -3985,7 +3986,7 @@ class MutatingWebhookConfiguration(_KindResource[_Admissionregistration_V1Beta1_
     @property
     def webhooks(self) -> _Output[_Sequence[_Admissionregistration_V1Beta1_Outputs.MutatingWebhook]]:
         """Webhooks is a list of webhooks and the affected resources and operations."""
-_MutatingWebhookConfigurationListInput: _TypeAlias = _InputList[_InputObject[MutatingWebhookConfigurationArgsDict, MutatingWebhookConfigurationArgs]]
+_MutatingWebhookConfigurationListInput: _TypeAlias = _RequiredInputList[_InputObject[MutatingWebhookConfigurationArgsDict, MutatingWebhookConfigurationArgs]]
 _OptionalMutatingWebhookConfigurationListLiteralInput: _TypeAlias = _Input[_Literal['MutatingWebhookConfigurationList', None]]
 
 class MutatingWebhookConfigurationListArgs(_Args):
@@ -4210,7 +4211,7 @@ class ValidatingAdmissionPolicyBinding(_KindResource[_Admissionregistration_V1Be
     @property
     def spec(self) -> _Output[_Admissionregistration_V1Beta1_Outputs.ValidatingAdmissionPolicyBindingSpec]:
         """Specification of the desired behavior of the ValidatingAdmissionPolicyBinding."""
-_ValidatingAdmissionPolicyBindingListInput: _TypeAlias = _InputList[_InputObject[ValidatingAdmissionPolicyBindingArgsDict, ValidatingAdmissionPolicyBindingArgs]]
+_ValidatingAdmissionPolicyBindingListInput: _TypeAlias = _RequiredInputList[_InputObject[ValidatingAdmissionPolicyBindingArgsDict, ValidatingAdmissionPolicyBindingArgs]]
 _OptionalValidatingAdmissionPolicyBindingListLiteralInput: _TypeAlias = _Input[_Literal['ValidatingAdmissionPolicyBindingList', None]]
 
 class ValidatingAdmissionPolicyBindingListArgs(_Args):
@@ -4332,7 +4333,7 @@ class ValidatingAdmissionPolicyBindingPatch(_ManagedResource):
     @property
     def spec(self) -> _Output[_Admissionregistration_V1Beta1_Outputs.ValidatingAdmissionPolicyBindingSpecPatch | None]:
         """Specification of the desired behavior of the ValidatingAdmissionPolicyBinding."""
-_ValidatingAdmissionPolicyListInput: _TypeAlias = _InputList[_InputObject[ValidatingAdmissionPolicyArgsDict, ValidatingAdmissionPolicyArgs]]
+_ValidatingAdmissionPolicyListInput: _TypeAlias = _RequiredInputList[_InputObject[ValidatingAdmissionPolicyArgsDict, ValidatingAdmissionPolicyArgs]]
 _OptionalValidatingAdmissionPolicyListLiteralInput: _TypeAlias = _Input[_Literal['ValidatingAdmissionPolicyList', None]]
 
 class ValidatingAdmissionPolicyListArgs(_Args):
@@ -4495,7 +4496,7 @@ class ValidatingWebhookConfiguration(_KindResource[_Admissionregistration_V1Beta
     @property
     def webhooks(self) -> _Output[_Sequence[_Admissionregistration_V1Beta1_Outputs.ValidatingWebhook]]:
         """Webhooks is a list of webhooks and the affected resources and operations."""
-_ValidatingWebhookConfigurationListInput: _TypeAlias = _InputList[_InputObject[ValidatingWebhookConfigurationArgsDict, ValidatingWebhookConfigurationArgs]]
+_ValidatingWebhookConfigurationListInput: _TypeAlias = _RequiredInputList[_InputObject[ValidatingWebhookConfigurationArgsDict, ValidatingWebhookConfigurationArgs]]
 _OptionalValidatingWebhookConfigurationListLiteralInput: _TypeAlias = _Input[_Literal['ValidatingWebhookConfigurationList', None]]
 
 class ValidatingWebhookConfigurationListArgs(_Args):

@@ -556,14 +556,14 @@ class MutatingAdmissionPolicySpecPatch(_OutputObject):
 
 class MutatingAdmissionPolicy(_OutputObject):
     """MutatingAdmissionPolicy describes the definition of an admission mutation policy that mutates the object coming into admission chain."""
-    def __init__(self, *, api_version: _Literal['admissionregistration.k8s.io/v1beta1'] | None = None, kind: _Literal['MutatingAdmissionPolicy'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: MutatingAdmissionPolicySpec | None = None) -> None: ...
+    def __init__(self, *, api_version: _Literal['admissionregistration.k8s.io/v1beta1'] | None = None, kind: _Literal['MutatingAdmissionPolicy'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, spec: MutatingAdmissionPolicySpec | _Any = None) -> None: ...
     api_version: _Final[_Literal['admissionregistration.k8s.io/v1beta1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['MutatingAdmissionPolicy'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """metadata is the standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata."""
-    spec: _Final[MutatingAdmissionPolicySpec | None]
+    spec: _Final[MutatingAdmissionPolicySpec | _Any]
     """spec defines the desired behavior of the MutatingAdmissionPolicy."""
 
 class ParamRef(_OutputObject):
@@ -652,14 +652,14 @@ class MutatingAdmissionPolicyBinding(_OutputObject):
     For a given admission request, each binding will cause its policy to be evaluated N times, where N is 1 for policies/bindings that don't use params, otherwise N is the number of parameters selected by the binding. Each evaluation is constrained by a [runtime cost budget](https://kubernetes.io/docs/reference/using-api/cel/#runtime-cost-budget).
 
     Adding/removing policies, bindings, or params can not affect whether a given (policy, binding, param) combination is within its own CEL budget."""
-    def __init__(self, *, api_version: _Literal['admissionregistration.k8s.io/v1beta1'] | None = None, kind: _Literal['MutatingAdmissionPolicyBinding'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: MutatingAdmissionPolicyBindingSpec | None = None) -> None: ...
+    def __init__(self, *, api_version: _Literal['admissionregistration.k8s.io/v1beta1'] | None = None, kind: _Literal['MutatingAdmissionPolicyBinding'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, spec: MutatingAdmissionPolicyBindingSpec | _Any = None) -> None: ...
     api_version: _Final[_Literal['admissionregistration.k8s.io/v1beta1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['MutatingAdmissionPolicyBinding'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """metadata is the standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata."""
-    spec: _Final[MutatingAdmissionPolicyBindingSpec | None]
+    spec: _Final[MutatingAdmissionPolicyBindingSpec | _Any]
     """spec defines the desired behavior of the MutatingAdmissionPolicyBinding."""
 
 class RuleWithOperations(_OutputObject):
@@ -908,12 +908,12 @@ class MutatingWebhookPatch(_OutputObject):
 
 class MutatingWebhookConfiguration(_OutputObject):
     """MutatingWebhookConfiguration describes the configuration of and admission webhook that accept or reject and may change the object. Deprecated in v1.16, planned for removal in v1.19. Use admissionregistration.k8s.io/v1 MutatingWebhookConfiguration instead."""
-    def __init__(self, *, api_version: _Literal['admissionregistration.k8s.io/v1beta1'] | None = None, kind: _Literal['MutatingWebhookConfiguration'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, webhooks: _Sequence[MutatingWebhook] | None = None) -> None: ...
+    def __init__(self, *, api_version: _Literal['admissionregistration.k8s.io/v1beta1'] | None = None, kind: _Literal['MutatingWebhookConfiguration'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, webhooks: _Sequence[MutatingWebhook] | None = None) -> None: ...
     api_version: _Final[_Literal['admissionregistration.k8s.io/v1beta1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['MutatingWebhookConfiguration'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """Standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata."""
     webhooks: _Final[_Sequence[MutatingWebhook] | None]
     """Webhooks is a list of webhooks and the affected resources and operations."""
@@ -1100,16 +1100,16 @@ class ValidatingAdmissionPolicySpecPatch(_OutputObject):
 
 class ValidatingAdmissionPolicy(_OutputObject):
     """ValidatingAdmissionPolicy describes the definition of an admission validation policy that accepts or rejects an object without changing it."""
-    def __init__(self, *, api_version: _Literal['admissionregistration.k8s.io/v1beta1'] | None = None, kind: _Literal['ValidatingAdmissionPolicy'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: ValidatingAdmissionPolicySpec | None = None, status: ValidatingAdmissionPolicyStatus | None = None) -> None: ...
+    def __init__(self, *, api_version: _Literal['admissionregistration.k8s.io/v1beta1'] | None = None, kind: _Literal['ValidatingAdmissionPolicy'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, spec: ValidatingAdmissionPolicySpec | _Any = None, status: ValidatingAdmissionPolicyStatus | _Any = None) -> None: ...
     api_version: _Final[_Literal['admissionregistration.k8s.io/v1beta1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['ValidatingAdmissionPolicy'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """Standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata."""
-    spec: _Final[ValidatingAdmissionPolicySpec | None]
+    spec: _Final[ValidatingAdmissionPolicySpec | _Any]
     """Specification of the desired behavior of the ValidatingAdmissionPolicy."""
-    status: _Final[ValidatingAdmissionPolicyStatus | None]
+    status: _Final[ValidatingAdmissionPolicyStatus | _Any]
     """The status of the ValidatingAdmissionPolicy, including warnings that are useful to determine if the policy behaves in the expected way. Populated by the system. Read-only."""
 
 class ValidatingAdmissionPolicyBindingSpec(_OutputObject):
@@ -1178,14 +1178,14 @@ class ValidatingAdmissionPolicyBinding(_OutputObject):
     For a given admission request, each binding will cause its policy to be evaluated N times, where N is 1 for policies/bindings that don't use params, otherwise N is the number of parameters selected by the binding.
 
     The CEL expressions of a policy must have a computed CEL cost below the maximum CEL budget. Each evaluation of the policy is given an independent CEL cost budget. Adding/removing policies, bindings, or params can not affect whether a given (policy, binding, param) combination is within its own CEL budget."""
-    def __init__(self, *, api_version: _Literal['admissionregistration.k8s.io/v1beta1'] | None = None, kind: _Literal['ValidatingAdmissionPolicyBinding'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: ValidatingAdmissionPolicyBindingSpec | None = None) -> None: ...
+    def __init__(self, *, api_version: _Literal['admissionregistration.k8s.io/v1beta1'] | None = None, kind: _Literal['ValidatingAdmissionPolicyBinding'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, spec: ValidatingAdmissionPolicyBindingSpec | _Any = None) -> None: ...
     api_version: _Final[_Literal['admissionregistration.k8s.io/v1beta1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['ValidatingAdmissionPolicyBinding'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """Standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata."""
-    spec: _Final[ValidatingAdmissionPolicyBindingSpec | None]
+    spec: _Final[ValidatingAdmissionPolicyBindingSpec | _Any]
     """Specification of the desired behavior of the ValidatingAdmissionPolicyBinding."""
 
 class ValidatingWebhook(_OutputObject):
@@ -1310,12 +1310,12 @@ class ValidatingWebhookPatch(_OutputObject):
 
 class ValidatingWebhookConfiguration(_OutputObject):
     """ValidatingWebhookConfiguration describes the configuration of and admission webhook that accept or reject and object without changing it. Deprecated in v1.16, planned for removal in v1.19. Use admissionregistration.k8s.io/v1 ValidatingWebhookConfiguration instead."""
-    def __init__(self, *, api_version: _Literal['admissionregistration.k8s.io/v1beta1'] | None = None, kind: _Literal['ValidatingWebhookConfiguration'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, webhooks: _Sequence[ValidatingWebhook] | None = None) -> None: ...
+    def __init__(self, *, api_version: _Literal['admissionregistration.k8s.io/v1beta1'] | None = None, kind: _Literal['ValidatingWebhookConfiguration'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, webhooks: _Sequence[ValidatingWebhook] | None = None) -> None: ...
     api_version: _Final[_Literal['admissionregistration.k8s.io/v1beta1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['ValidatingWebhookConfiguration'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """Standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata."""
     webhooks: _Final[_Sequence[ValidatingWebhook] | None]
     """Webhooks is a list of webhooks and the affected resources and operations."""

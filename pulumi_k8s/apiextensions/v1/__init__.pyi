@@ -14,6 +14,7 @@ from pulumi_k8s._runtime.args import Args as _Args
 from pulumi_k8s._runtime.hints import InputList as _InputList
 from pulumi_k8s._runtime.hints import InputMap as _InputMap
 from pulumi_k8s._runtime.hints import InputObject as _InputObject
+from pulumi_k8s._runtime.hints import RequiredInputList as _RequiredInputList
 from pulumi_k8s._runtime.resources import KindResource as _KindResource
 from pulumi_k8s._runtime.resources import ManagedResource as _ManagedResource
 from typing import Any as _Any
@@ -946,33 +947,47 @@ class ValidationRulePatchArgsDict(_TypedDict, total=False):
 class ExternalDocumentationArgs(_Args):
     """ExternalDocumentation allows referencing an external resource for extended documentation."""
     def __init__(self, *, description: _OptionalStringInput = None, url: _OptionalStringInput = None) -> None:
-        """ExternalDocumentation allows referencing an external resource for extended documentation."""
+        """ExternalDocumentation allows referencing an external resource for extended documentation.
+
+        :param description: `description`. The API does not describe it.
+        :param url: `url`. The API does not describe it."""
     description: _OptionalStringInput
+    """`description`. The API does not describe it."""
     url: _OptionalStringInput
+    """`url`. The API does not describe it."""
 
 class ExternalDocumentationArgsDict(_TypedDict, total=False):
     """ExternalDocumentation allows referencing an external resource for extended documentation."""
     description: _OptionalStringInput
+    """`description`. The API does not describe it."""
     url: _OptionalStringInput
+    """`url`. The API does not describe it."""
 
 class ExternalDocumentationPatchArgs(_Args):
     """ExternalDocumentation allows referencing an external resource for extended documentation."""
     def __init__(self, *, description: _OptionalStringInput = None, url: _OptionalStringInput = None) -> None:
-        """ExternalDocumentation allows referencing an external resource for extended documentation."""
+        """ExternalDocumentation allows referencing an external resource for extended documentation.
+
+        :param description: `description`. The API does not describe it.
+        :param url: `url`. The API does not describe it."""
     description: _OptionalStringInput
+    """`description`. The API does not describe it."""
     url: _OptionalStringInput
+    """`url`. The API does not describe it."""
 
 class ExternalDocumentationPatchArgsDict(_TypedDict, total=False):
     """ExternalDocumentation allows referencing an external resource for extended documentation."""
     description: _OptionalStringInput
+    """`description`. The API does not describe it."""
     url: _OptionalStringInput
+    """`url`. The API does not describe it."""
 _OptionalJSONSchemaPropsOrBooleanInput: _TypeAlias = _InputObject[JSONSchemaPropsArgsDict, JSONSchemaPropsArgs] | _Input[bool] | None
 _OptionalJSONSchemaPropsListInput: _TypeAlias = _InputList[_InputObject[JSONSchemaPropsArgsDict, JSONSchemaPropsArgs]] | None
 _OptionalJSONSchemaPropsMapInput: _TypeAlias = _InputMap[_InputObject[JSONSchemaPropsArgsDict, JSONSchemaPropsArgs]] | None
 _OptionalJSONSchemaPropsOrStringListMapInput: _TypeAlias = _InputMap[_InputObject[JSONSchemaPropsArgsDict, JSONSchemaPropsArgs] | _Input[_Sequence[_Input[str]]]] | None
 _OptionalAnyListInput: _TypeAlias = _Input[_Sequence[_Any] | None]
 _OptionalExternalDocumentationInput: _TypeAlias = _InputObject[ExternalDocumentationArgsDict, ExternalDocumentationArgs] | None
-_OptionalJSONSchemaPropsOrJSONSchemaPropsListInput: _TypeAlias = _InputObject[JSONSchemaPropsArgsDict, JSONSchemaPropsArgs] | _InputList[_InputObject[JSONSchemaPropsArgsDict, JSONSchemaPropsArgs]] | None
+_OptionalJSONSchemaPropsOrJSONSchemaPropsListInput: _TypeAlias = _InputObject[JSONSchemaPropsArgsDict, JSONSchemaPropsArgs] | _RequiredInputList[_InputObject[JSONSchemaPropsArgsDict, JSONSchemaPropsArgs]] | None
 _OptionalNumberInput: _TypeAlias = _Input[float | None]
 _OptionalJSONSchemaPropsInput: _TypeAlias = _InputObject[JSONSchemaPropsArgsDict, JSONSchemaPropsArgs] | None
 _OptionalValidationRuleListInput: _TypeAlias = _InputList[_InputObject[ValidationRuleArgsDict, ValidationRuleArgs]] | None
@@ -982,10 +997,45 @@ class JSONSchemaPropsArgs(_Args):
     def __init__(self, *, _ref: _OptionalStringInput = None, _schema: _OptionalStringInput = None, additional_items: _OptionalJSONSchemaPropsOrBooleanInput = None, additional_properties: _OptionalJSONSchemaPropsOrBooleanInput = None, all_of: _OptionalJSONSchemaPropsListInput = None, any_of: _OptionalJSONSchemaPropsListInput = None, default: _Any = None, definitions: _OptionalJSONSchemaPropsMapInput = None, dependencies: _OptionalJSONSchemaPropsOrStringListMapInput = None, description: _OptionalStringInput = None, enum: _OptionalAnyListInput = None, example: _Any = None, exclusive_maximum: _OptionalBooleanInput = None, exclusive_minimum: _OptionalBooleanInput = None, external_docs: _OptionalExternalDocumentationInput = None, format: _OptionalStringInput = None, id: _OptionalStringInput = None, items: _OptionalJSONSchemaPropsOrJSONSchemaPropsListInput = None, max_items: _OptionalIntegerInput = None, max_length: _OptionalIntegerInput = None, max_properties: _OptionalIntegerInput = None, maximum: _OptionalNumberInput = None, min_items: _OptionalIntegerInput = None, min_length: _OptionalIntegerInput = None, min_properties: _OptionalIntegerInput = None, minimum: _OptionalNumberInput = None, multiple_of: _OptionalNumberInput = None, not_: _OptionalJSONSchemaPropsInput = None, nullable: _OptionalBooleanInput = None, one_of: _OptionalJSONSchemaPropsListInput = None, pattern: _OptionalStringInput = None, pattern_properties: _OptionalJSONSchemaPropsMapInput = None, properties: _OptionalJSONSchemaPropsMapInput = None, required: _OptionalStringListInput = None, title: _OptionalStringInput = None, type: _OptionalStringInput = None, unique_items: _OptionalBooleanInput = None, x_kubernetes_embedded_resource: _OptionalBooleanInput = None, x_kubernetes_int_or_string: _OptionalBooleanInput = None, x_kubernetes_list_map_keys: _OptionalStringListInput = None, x_kubernetes_list_type: _OptionalStringInput = None, x_kubernetes_map_type: _OptionalStringInput = None, x_kubernetes_preserve_unknown_fields: _OptionalBooleanInput = None, x_kubernetes_validations: _OptionalValidationRuleListInput = None) -> None:
         """JSONSchemaProps is a JSON-Schema following Specification Draft 4 (http://json-schema.org/).
 
+        :param _ref: `$ref`. The API does not describe it.
+        :param _schema: `$schema`. The API does not describe it.
+        :param additional_items: `additionalItems`. The API does not describe it.
+        :param additional_properties: `additionalProperties`. The API does not describe it.
+        :param all_of: `allOf`. The API does not describe it.
+        :param any_of: `anyOf`. The API does not describe it.
         :param default: default is a default value for undefined object fields. Defaulting is a beta feature under the CustomResourceDefaulting feature gate. Defaulting requires spec.preserveUnknownFields to be false.
+        :param definitions: `definitions`. The API does not describe it.
+        :param dependencies: `dependencies`. The API does not describe it.
+        :param description: `description`. The API does not describe it.
+        :param enum: `enum`. The API does not describe it.
+        :param example: `example`. The API does not describe it.
+        :param exclusive_maximum: `exclusiveMaximum`. The API does not describe it.
+        :param exclusive_minimum: `exclusiveMinimum`. The API does not describe it.
+        :param external_docs: `externalDocs`. The API does not describe it.
         :param format: format is an OpenAPI v3 format string. Unknown formats are ignored. The following formats are validated:
             
             - bsonobjectid: a bson object ID, i.e. a 24 characters hex string - uri: an URI as parsed by Golang net/url.ParseRequestURI - email: an email address as parsed by Golang net/mail.ParseAddress - hostname: a valid representation for an Internet host name, as defined by RFC 1034, section 3.1 [RFC1034]. - ipv4: an IPv4 IP as parsed by Golang net.ParseIP - ipv6: an IPv6 IP as parsed by Golang net.ParseIP - cidr: a CIDR as parsed by Golang net.ParseCIDR - mac: a MAC address as parsed by Golang net.ParseMAC - uuid: an UUID that allows uppercase defined by the regex (?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?[0-9a-f]{4}-?[0-9a-f]{4}-?[0-9a-f]{12}$ - uuid3: an UUID3 that allows uppercase defined by the regex (?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?3[0-9a-f]{3}-?[0-9a-f]{4}-?[0-9a-f]{12}$ - uuid4: an UUID4 that allows uppercase defined by the regex (?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?4[0-9a-f]{3}-?[89ab][0-9a-f]{3}-?[0-9a-f]{12}$ - uuid5: an UUID5 that allows uppercase defined by the regex (?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?5[0-9a-f]{3}-?[89ab][0-9a-f]{3}-?[0-9a-f]{12}$ - isbn: an ISBN10 or ISBN13 number string like "0321751043" or "978-0321751041" - isbn10: an ISBN10 number string like "0321751043" - isbn13: an ISBN13 number string like "978-0321751041" - creditcard: a credit card number defined by the regex ^(?:4[0-9]{12}(?:[0-9]{3})?|5[1-5][0-9]{14}|6(?:011|5[0-9][0-9])[0-9]{12}|3[47][0-9]{13}|3(?:0[0-5]|[68][0-9])[0-9]{11}|(?:2131|1800|35\\\\d{3})\\\\d{11})$ with any non digit characters mixed in - ssn: a U.S. social security number following the regex ^\\\\d{3}[- ]?\\\\d{2}[- ]?\\\\d{4}$ - hexcolor: an hexadecimal color code like "#FFFFFF: following the regex ^#?([0-9a-fA-F]{3}|[0-9a-fA-F]{6})$ - rgbcolor: an RGB color code like rgb like "rgb(255,255,2559" - byte: base64 encoded binary data - password: any kind of string - date: a date string like "2006-01-02" as defined by full-date in RFC3339 - duration: a duration string like "22 ns" as parsed by Golang time.ParseDuration or compatible with Scala duration format - datetime: a date time string like "2014-12-15T19:30:20.000Z" as defined by date-time in RFC3339.
+        :param id: `id`. The API does not describe it.
+        :param items: `items`. The API does not describe it.
+        :param max_items: `maxItems`. The API does not describe it.
+        :param max_length: `maxLength`. The API does not describe it.
+        :param max_properties: `maxProperties`. The API does not describe it.
+        :param maximum: `maximum`. The API does not describe it.
+        :param min_items: `minItems`. The API does not describe it.
+        :param min_length: `minLength`. The API does not describe it.
+        :param min_properties: `minProperties`. The API does not describe it.
+        :param minimum: `minimum`. The API does not describe it.
+        :param multiple_of: `multipleOf`. The API does not describe it.
+        :param not_: `not`. The API does not describe it.
+        :param nullable: `nullable`. The API does not describe it.
+        :param one_of: `oneOf`. The API does not describe it.
+        :param pattern: `pattern`. The API does not describe it.
+        :param pattern_properties: `patternProperties`. The API does not describe it.
+        :param properties: `properties`. The API does not describe it.
+        :param required: `required`. The API does not describe it.
+        :param title: `title`. The API does not describe it.
+        :param type: `type`. The API does not describe it.
+        :param unique_items: `uniqueItems`. The API does not describe it.
         :param x_kubernetes_embedded_resource: x-kubernetes-embedded-resource defines that the value is an embedded Kubernetes runtime.Object, with TypeMeta and ObjectMeta. The type must be object. It is allowed to further restrict the embedded object. kind, apiVersion and metadata are validated automatically. x-kubernetes-preserve-unknown-fields is allowed to be true, but does not have to be if the object is fully specified (up to kind, apiVersion, metadata).
         :param x_kubernetes_int_or_string: x-kubernetes-int-or-string specifies that this value is either an integer or a string. If this is true, an empty type is allowed and type as child of anyOf is permitted if following one of the following patterns:
             
@@ -1027,46 +1077,81 @@ class JSONSchemaPropsArgs(_Args):
         :param x_kubernetes_preserve_unknown_fields: x-kubernetes-preserve-unknown-fields stops the API server decoding step from pruning fields which are not specified in the validation schema. This affects fields recursively, but switches back to normal pruning behaviour if nested properties or additionalProperties are specified in the schema. This can either be true or undefined. False is forbidden.
         :param x_kubernetes_validations: x-kubernetes-validations describes a list of validation rules written in the CEL expression language."""
     _ref: _OptionalStringInput
+    """`$ref`. The API does not describe it."""
     _schema: _OptionalStringInput
+    """`$schema`. The API does not describe it."""
     additional_items: _OptionalJSONSchemaPropsOrBooleanInput
+    """`additionalItems`. The API does not describe it."""
     additional_properties: _OptionalJSONSchemaPropsOrBooleanInput
+    """`additionalProperties`. The API does not describe it."""
     all_of: _OptionalJSONSchemaPropsListInput
+    """`allOf`. The API does not describe it."""
     any_of: _OptionalJSONSchemaPropsListInput
+    """`anyOf`. The API does not describe it."""
     default: _Any
     """default is a default value for undefined object fields. Defaulting is a beta feature under the CustomResourceDefaulting feature gate. Defaulting requires spec.preserveUnknownFields to be false."""
     definitions: _OptionalJSONSchemaPropsMapInput
+    """`definitions`. The API does not describe it."""
     dependencies: _OptionalJSONSchemaPropsOrStringListMapInput
+    """`dependencies`. The API does not describe it."""
     description: _OptionalStringInput
+    """`description`. The API does not describe it."""
     enum: _OptionalAnyListInput
+    """`enum`. The API does not describe it."""
     example: _Any
+    """`example`. The API does not describe it."""
     exclusive_maximum: _OptionalBooleanInput
+    """`exclusiveMaximum`. The API does not describe it."""
     exclusive_minimum: _OptionalBooleanInput
+    """`exclusiveMinimum`. The API does not describe it."""
     external_docs: _OptionalExternalDocumentationInput
+    """`externalDocs`. The API does not describe it."""
     format: _OptionalStringInput
     """format is an OpenAPI v3 format string. Unknown formats are ignored. The following formats are validated:
 
     - bsonobjectid: a bson object ID, i.e. a 24 characters hex string - uri: an URI as parsed by Golang net/url.ParseRequestURI - email: an email address as parsed by Golang net/mail.ParseAddress - hostname: a valid representation for an Internet host name, as defined by RFC 1034, section 3.1 [RFC1034]. - ipv4: an IPv4 IP as parsed by Golang net.ParseIP - ipv6: an IPv6 IP as parsed by Golang net.ParseIP - cidr: a CIDR as parsed by Golang net.ParseCIDR - mac: a MAC address as parsed by Golang net.ParseMAC - uuid: an UUID that allows uppercase defined by the regex (?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?[0-9a-f]{4}-?[0-9a-f]{4}-?[0-9a-f]{12}$ - uuid3: an UUID3 that allows uppercase defined by the regex (?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?3[0-9a-f]{3}-?[0-9a-f]{4}-?[0-9a-f]{12}$ - uuid4: an UUID4 that allows uppercase defined by the regex (?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?4[0-9a-f]{3}-?[89ab][0-9a-f]{3}-?[0-9a-f]{12}$ - uuid5: an UUID5 that allows uppercase defined by the regex (?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?5[0-9a-f]{3}-?[89ab][0-9a-f]{3}-?[0-9a-f]{12}$ - isbn: an ISBN10 or ISBN13 number string like "0321751043" or "978-0321751041" - isbn10: an ISBN10 number string like "0321751043" - isbn13: an ISBN13 number string like "978-0321751041" - creditcard: a credit card number defined by the regex ^(?:4[0-9]{12}(?:[0-9]{3})?|5[1-5][0-9]{14}|6(?:011|5[0-9][0-9])[0-9]{12}|3[47][0-9]{13}|3(?:0[0-5]|[68][0-9])[0-9]{11}|(?:2131|1800|35\\\\d{3})\\\\d{11})$ with any non digit characters mixed in - ssn: a U.S. social security number following the regex ^\\\\d{3}[- ]?\\\\d{2}[- ]?\\\\d{4}$ - hexcolor: an hexadecimal color code like "#FFFFFF: following the regex ^#?([0-9a-fA-F]{3}|[0-9a-fA-F]{6})$ - rgbcolor: an RGB color code like rgb like "rgb(255,255,2559" - byte: base64 encoded binary data - password: any kind of string - date: a date string like "2006-01-02" as defined by full-date in RFC3339 - duration: a duration string like "22 ns" as parsed by Golang time.ParseDuration or compatible with Scala duration format - datetime: a date time string like "2014-12-15T19:30:20.000Z" as defined by date-time in RFC3339."""
     id: _OptionalStringInput
+    """`id`. The API does not describe it."""
     items: _OptionalJSONSchemaPropsOrJSONSchemaPropsListInput
+    """`items`. The API does not describe it."""
     max_items: _OptionalIntegerInput
+    """`maxItems`. The API does not describe it."""
     max_length: _OptionalIntegerInput
+    """`maxLength`. The API does not describe it."""
     max_properties: _OptionalIntegerInput
+    """`maxProperties`. The API does not describe it."""
     maximum: _OptionalNumberInput
+    """`maximum`. The API does not describe it."""
     min_items: _OptionalIntegerInput
+    """`minItems`. The API does not describe it."""
     min_length: _OptionalIntegerInput
+    """`minLength`. The API does not describe it."""
     min_properties: _OptionalIntegerInput
+    """`minProperties`. The API does not describe it."""
     minimum: _OptionalNumberInput
+    """`minimum`. The API does not describe it."""
     multiple_of: _OptionalNumberInput
+    """`multipleOf`. The API does not describe it."""
     not_: _OptionalJSONSchemaPropsInput
+    """`not`. The API does not describe it."""
     nullable: _OptionalBooleanInput
+    """`nullable`. The API does not describe it."""
     one_of: _OptionalJSONSchemaPropsListInput
+    """`oneOf`. The API does not describe it."""
     pattern: _OptionalStringInput
+    """`pattern`. The API does not describe it."""
     pattern_properties: _OptionalJSONSchemaPropsMapInput
+    """`patternProperties`. The API does not describe it."""
     properties: _OptionalJSONSchemaPropsMapInput
+    """`properties`. The API does not describe it."""
     required: _OptionalStringListInput
+    """`required`. The API does not describe it."""
     title: _OptionalStringInput
+    """`title`. The API does not describe it."""
     type: _OptionalStringInput
+    """`type`. The API does not describe it."""
     unique_items: _OptionalBooleanInput
+    """`uniqueItems`. The API does not describe it."""
     x_kubernetes_embedded_resource: _OptionalBooleanInput
     """x-kubernetes-embedded-resource defines that the value is an embedded Kubernetes runtime.Object, with TypeMeta and ObjectMeta. The type must be object. It is allowed to further restrict the embedded object. kind, apiVersion and metadata are validated automatically. x-kubernetes-preserve-unknown-fields is allowed to be true, but does not have to be if the object is fully specified (up to kind, apiVersion, metadata)."""
     x_kubernetes_int_or_string: _OptionalBooleanInput
@@ -1118,46 +1203,81 @@ class JSONSchemaPropsArgs(_Args):
 class JSONSchemaPropsArgsDict(_TypedDict, total=False):
     """JSONSchemaProps is a JSON-Schema following Specification Draft 4 (http://json-schema.org/)."""
     _ref: _OptionalStringInput
+    """`$ref`. The API does not describe it."""
     _schema: _OptionalStringInput
+    """`$schema`. The API does not describe it."""
     additional_items: _OptionalJSONSchemaPropsOrBooleanInput
+    """`additionalItems`. The API does not describe it."""
     additional_properties: _OptionalJSONSchemaPropsOrBooleanInput
+    """`additionalProperties`. The API does not describe it."""
     all_of: _OptionalJSONSchemaPropsListInput
+    """`allOf`. The API does not describe it."""
     any_of: _OptionalJSONSchemaPropsListInput
+    """`anyOf`. The API does not describe it."""
     default: _Any
     """default is a default value for undefined object fields. Defaulting is a beta feature under the CustomResourceDefaulting feature gate. Defaulting requires spec.preserveUnknownFields to be false."""
     definitions: _OptionalJSONSchemaPropsMapInput
+    """`definitions`. The API does not describe it."""
     dependencies: _OptionalJSONSchemaPropsOrStringListMapInput
+    """`dependencies`. The API does not describe it."""
     description: _OptionalStringInput
+    """`description`. The API does not describe it."""
     enum: _OptionalAnyListInput
+    """`enum`. The API does not describe it."""
     example: _Any
+    """`example`. The API does not describe it."""
     exclusive_maximum: _OptionalBooleanInput
+    """`exclusiveMaximum`. The API does not describe it."""
     exclusive_minimum: _OptionalBooleanInput
+    """`exclusiveMinimum`. The API does not describe it."""
     external_docs: _OptionalExternalDocumentationInput
+    """`externalDocs`. The API does not describe it."""
     format: _OptionalStringInput
     """format is an OpenAPI v3 format string. Unknown formats are ignored. The following formats are validated:
 
     - bsonobjectid: a bson object ID, i.e. a 24 characters hex string - uri: an URI as parsed by Golang net/url.ParseRequestURI - email: an email address as parsed by Golang net/mail.ParseAddress - hostname: a valid representation for an Internet host name, as defined by RFC 1034, section 3.1 [RFC1034]. - ipv4: an IPv4 IP as parsed by Golang net.ParseIP - ipv6: an IPv6 IP as parsed by Golang net.ParseIP - cidr: a CIDR as parsed by Golang net.ParseCIDR - mac: a MAC address as parsed by Golang net.ParseMAC - uuid: an UUID that allows uppercase defined by the regex (?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?[0-9a-f]{4}-?[0-9a-f]{4}-?[0-9a-f]{12}$ - uuid3: an UUID3 that allows uppercase defined by the regex (?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?3[0-9a-f]{3}-?[0-9a-f]{4}-?[0-9a-f]{12}$ - uuid4: an UUID4 that allows uppercase defined by the regex (?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?4[0-9a-f]{3}-?[89ab][0-9a-f]{3}-?[0-9a-f]{12}$ - uuid5: an UUID5 that allows uppercase defined by the regex (?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?5[0-9a-f]{3}-?[89ab][0-9a-f]{3}-?[0-9a-f]{12}$ - isbn: an ISBN10 or ISBN13 number string like "0321751043" or "978-0321751041" - isbn10: an ISBN10 number string like "0321751043" - isbn13: an ISBN13 number string like "978-0321751041" - creditcard: a credit card number defined by the regex ^(?:4[0-9]{12}(?:[0-9]{3})?|5[1-5][0-9]{14}|6(?:011|5[0-9][0-9])[0-9]{12}|3[47][0-9]{13}|3(?:0[0-5]|[68][0-9])[0-9]{11}|(?:2131|1800|35\\\\d{3})\\\\d{11})$ with any non digit characters mixed in - ssn: a U.S. social security number following the regex ^\\\\d{3}[- ]?\\\\d{2}[- ]?\\\\d{4}$ - hexcolor: an hexadecimal color code like "#FFFFFF: following the regex ^#?([0-9a-fA-F]{3}|[0-9a-fA-F]{6})$ - rgbcolor: an RGB color code like rgb like "rgb(255,255,2559" - byte: base64 encoded binary data - password: any kind of string - date: a date string like "2006-01-02" as defined by full-date in RFC3339 - duration: a duration string like "22 ns" as parsed by Golang time.ParseDuration or compatible with Scala duration format - datetime: a date time string like "2014-12-15T19:30:20.000Z" as defined by date-time in RFC3339."""
     id: _OptionalStringInput
+    """`id`. The API does not describe it."""
     items: _OptionalJSONSchemaPropsOrJSONSchemaPropsListInput
+    """`items`. The API does not describe it."""
     max_items: _OptionalIntegerInput
+    """`maxItems`. The API does not describe it."""
     max_length: _OptionalIntegerInput
+    """`maxLength`. The API does not describe it."""
     max_properties: _OptionalIntegerInput
+    """`maxProperties`. The API does not describe it."""
     maximum: _OptionalNumberInput
+    """`maximum`. The API does not describe it."""
     min_items: _OptionalIntegerInput
+    """`minItems`. The API does not describe it."""
     min_length: _OptionalIntegerInput
+    """`minLength`. The API does not describe it."""
     min_properties: _OptionalIntegerInput
+    """`minProperties`. The API does not describe it."""
     minimum: _OptionalNumberInput
+    """`minimum`. The API does not describe it."""
     multiple_of: _OptionalNumberInput
+    """`multipleOf`. The API does not describe it."""
     not_: _OptionalJSONSchemaPropsInput
+    """`not`. The API does not describe it."""
     nullable: _OptionalBooleanInput
+    """`nullable`. The API does not describe it."""
     one_of: _OptionalJSONSchemaPropsListInput
+    """`oneOf`. The API does not describe it."""
     pattern: _OptionalStringInput
+    """`pattern`. The API does not describe it."""
     pattern_properties: _OptionalJSONSchemaPropsMapInput
+    """`patternProperties`. The API does not describe it."""
     properties: _OptionalJSONSchemaPropsMapInput
+    """`properties`. The API does not describe it."""
     required: _OptionalStringListInput
+    """`required`. The API does not describe it."""
     title: _OptionalStringInput
+    """`title`. The API does not describe it."""
     type: _OptionalStringInput
+    """`type`. The API does not describe it."""
     unique_items: _OptionalBooleanInput
+    """`uniqueItems`. The API does not describe it."""
     x_kubernetes_embedded_resource: _OptionalBooleanInput
     """x-kubernetes-embedded-resource defines that the value is an embedded Kubernetes runtime.Object, with TypeMeta and ObjectMeta. The type must be object. It is allowed to further restrict the embedded object. kind, apiVersion and metadata are validated automatically. x-kubernetes-preserve-unknown-fields is allowed to be true, but does not have to be if the object is fully specified (up to kind, apiVersion, metadata)."""
     x_kubernetes_int_or_string: _OptionalBooleanInput
@@ -1210,7 +1330,7 @@ _OptionalJSONSchemaPropsPatchListInput: _TypeAlias = _InputList[_InputObject[JSO
 _OptionalJSONSchemaPropsPatchMapInput: _TypeAlias = _InputMap[_InputObject[JSONSchemaPropsPatchArgsDict, JSONSchemaPropsPatchArgs | JSONSchemaPropsArgs]] | None
 _OptionalJSONSchemaPropsPatchOrStringListMapInput: _TypeAlias = _InputMap[_InputObject[JSONSchemaPropsPatchArgsDict, JSONSchemaPropsPatchArgs | JSONSchemaPropsArgs] | _Input[_Sequence[_Input[str]]]] | None
 _OptionalExternalDocumentationPatchInput: _TypeAlias = _InputObject[ExternalDocumentationPatchArgsDict, ExternalDocumentationPatchArgs | ExternalDocumentationArgs] | None
-_OptionalJSONSchemaPropsPatchOrJSONSchemaPropsPatchListInput: _TypeAlias = _InputObject[JSONSchemaPropsPatchArgsDict, JSONSchemaPropsPatchArgs | JSONSchemaPropsArgs] | _InputList[_InputObject[JSONSchemaPropsPatchArgsDict, JSONSchemaPropsPatchArgs | JSONSchemaPropsArgs]] | None
+_OptionalJSONSchemaPropsPatchOrJSONSchemaPropsPatchListInput: _TypeAlias = _InputObject[JSONSchemaPropsPatchArgsDict, JSONSchemaPropsPatchArgs | JSONSchemaPropsArgs] | _RequiredInputList[_InputObject[JSONSchemaPropsPatchArgsDict, JSONSchemaPropsPatchArgs | JSONSchemaPropsArgs]] | None
 _OptionalJSONSchemaPropsPatchInput: _TypeAlias = _InputObject[JSONSchemaPropsPatchArgsDict, JSONSchemaPropsPatchArgs | JSONSchemaPropsArgs] | None
 _OptionalValidationRulePatchListInput: _TypeAlias = _InputList[_InputObject[ValidationRulePatchArgsDict, ValidationRulePatchArgs | ValidationRuleArgs]] | None
 
@@ -1219,10 +1339,45 @@ class JSONSchemaPropsPatchArgs(_Args):
     def __init__(self, *, _ref: _OptionalStringInput = None, _schema: _OptionalStringInput = None, additional_items: _OptionalJSONSchemaPropsPatchOrBooleanInput = None, additional_properties: _OptionalJSONSchemaPropsPatchOrBooleanInput = None, all_of: _OptionalJSONSchemaPropsPatchListInput = None, any_of: _OptionalJSONSchemaPropsPatchListInput = None, default: _Any = None, definitions: _OptionalJSONSchemaPropsPatchMapInput = None, dependencies: _OptionalJSONSchemaPropsPatchOrStringListMapInput = None, description: _OptionalStringInput = None, enum: _OptionalAnyListInput = None, example: _Any = None, exclusive_maximum: _OptionalBooleanInput = None, exclusive_minimum: _OptionalBooleanInput = None, external_docs: _OptionalExternalDocumentationPatchInput = None, format: _OptionalStringInput = None, id: _OptionalStringInput = None, items: _OptionalJSONSchemaPropsPatchOrJSONSchemaPropsPatchListInput = None, max_items: _OptionalIntegerInput = None, max_length: _OptionalIntegerInput = None, max_properties: _OptionalIntegerInput = None, maximum: _OptionalNumberInput = None, min_items: _OptionalIntegerInput = None, min_length: _OptionalIntegerInput = None, min_properties: _OptionalIntegerInput = None, minimum: _OptionalNumberInput = None, multiple_of: _OptionalNumberInput = None, not_: _OptionalJSONSchemaPropsPatchInput = None, nullable: _OptionalBooleanInput = None, one_of: _OptionalJSONSchemaPropsPatchListInput = None, pattern: _OptionalStringInput = None, pattern_properties: _OptionalJSONSchemaPropsPatchMapInput = None, properties: _OptionalJSONSchemaPropsPatchMapInput = None, required: _OptionalStringListInput = None, title: _OptionalStringInput = None, type: _OptionalStringInput = None, unique_items: _OptionalBooleanInput = None, x_kubernetes_embedded_resource: _OptionalBooleanInput = None, x_kubernetes_int_or_string: _OptionalBooleanInput = None, x_kubernetes_list_map_keys: _OptionalStringListInput = None, x_kubernetes_list_type: _OptionalStringInput = None, x_kubernetes_map_type: _OptionalStringInput = None, x_kubernetes_preserve_unknown_fields: _OptionalBooleanInput = None, x_kubernetes_validations: _OptionalValidationRulePatchListInput = None) -> None:
         """JSONSchemaProps is a JSON-Schema following Specification Draft 4 (http://json-schema.org/).
 
+        :param _ref: `$ref`. The API does not describe it.
+        :param _schema: `$schema`. The API does not describe it.
+        :param additional_items: `additionalItems`. The API does not describe it.
+        :param additional_properties: `additionalProperties`. The API does not describe it.
+        :param all_of: `allOf`. The API does not describe it.
+        :param any_of: `anyOf`. The API does not describe it.
         :param default: default is a default value for undefined object fields. Defaulting is a beta feature under the CustomResourceDefaulting feature gate. Defaulting requires spec.preserveUnknownFields to be false.
+        :param definitions: `definitions`. The API does not describe it.
+        :param dependencies: `dependencies`. The API does not describe it.
+        :param description: `description`. The API does not describe it.
+        :param enum: `enum`. The API does not describe it.
+        :param example: `example`. The API does not describe it.
+        :param exclusive_maximum: `exclusiveMaximum`. The API does not describe it.
+        :param exclusive_minimum: `exclusiveMinimum`. The API does not describe it.
+        :param external_docs: `externalDocs`. The API does not describe it.
         :param format: format is an OpenAPI v3 format string. Unknown formats are ignored. The following formats are validated:
             
             - bsonobjectid: a bson object ID, i.e. a 24 characters hex string - uri: an URI as parsed by Golang net/url.ParseRequestURI - email: an email address as parsed by Golang net/mail.ParseAddress - hostname: a valid representation for an Internet host name, as defined by RFC 1034, section 3.1 [RFC1034]. - ipv4: an IPv4 IP as parsed by Golang net.ParseIP - ipv6: an IPv6 IP as parsed by Golang net.ParseIP - cidr: a CIDR as parsed by Golang net.ParseCIDR - mac: a MAC address as parsed by Golang net.ParseMAC - uuid: an UUID that allows uppercase defined by the regex (?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?[0-9a-f]{4}-?[0-9a-f]{4}-?[0-9a-f]{12}$ - uuid3: an UUID3 that allows uppercase defined by the regex (?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?3[0-9a-f]{3}-?[0-9a-f]{4}-?[0-9a-f]{12}$ - uuid4: an UUID4 that allows uppercase defined by the regex (?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?4[0-9a-f]{3}-?[89ab][0-9a-f]{3}-?[0-9a-f]{12}$ - uuid5: an UUID5 that allows uppercase defined by the regex (?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?5[0-9a-f]{3}-?[89ab][0-9a-f]{3}-?[0-9a-f]{12}$ - isbn: an ISBN10 or ISBN13 number string like "0321751043" or "978-0321751041" - isbn10: an ISBN10 number string like "0321751043" - isbn13: an ISBN13 number string like "978-0321751041" - creditcard: a credit card number defined by the regex ^(?:4[0-9]{12}(?:[0-9]{3})?|5[1-5][0-9]{14}|6(?:011|5[0-9][0-9])[0-9]{12}|3[47][0-9]{13}|3(?:0[0-5]|[68][0-9])[0-9]{11}|(?:2131|1800|35\\\\d{3})\\\\d{11})$ with any non digit characters mixed in - ssn: a U.S. social security number following the regex ^\\\\d{3}[- ]?\\\\d{2}[- ]?\\\\d{4}$ - hexcolor: an hexadecimal color code like "#FFFFFF: following the regex ^#?([0-9a-fA-F]{3}|[0-9a-fA-F]{6})$ - rgbcolor: an RGB color code like rgb like "rgb(255,255,2559" - byte: base64 encoded binary data - password: any kind of string - date: a date string like "2006-01-02" as defined by full-date in RFC3339 - duration: a duration string like "22 ns" as parsed by Golang time.ParseDuration or compatible with Scala duration format - datetime: a date time string like "2014-12-15T19:30:20.000Z" as defined by date-time in RFC3339.
+        :param id: `id`. The API does not describe it.
+        :param items: `items`. The API does not describe it.
+        :param max_items: `maxItems`. The API does not describe it.
+        :param max_length: `maxLength`. The API does not describe it.
+        :param max_properties: `maxProperties`. The API does not describe it.
+        :param maximum: `maximum`. The API does not describe it.
+        :param min_items: `minItems`. The API does not describe it.
+        :param min_length: `minLength`. The API does not describe it.
+        :param min_properties: `minProperties`. The API does not describe it.
+        :param minimum: `minimum`. The API does not describe it.
+        :param multiple_of: `multipleOf`. The API does not describe it.
+        :param not_: `not`. The API does not describe it.
+        :param nullable: `nullable`. The API does not describe it.
+        :param one_of: `oneOf`. The API does not describe it.
+        :param pattern: `pattern`. The API does not describe it.
+        :param pattern_properties: `patternProperties`. The API does not describe it.
+        :param properties: `properties`. The API does not describe it.
+        :param required: `required`. The API does not describe it.
+        :param title: `title`. The API does not describe it.
+        :param type: `type`. The API does not describe it.
+        :param unique_items: `uniqueItems`. The API does not describe it.
         :param x_kubernetes_embedded_resource: x-kubernetes-embedded-resource defines that the value is an embedded Kubernetes runtime.Object, with TypeMeta and ObjectMeta. The type must be object. It is allowed to further restrict the embedded object. kind, apiVersion and metadata are validated automatically. x-kubernetes-preserve-unknown-fields is allowed to be true, but does not have to be if the object is fully specified (up to kind, apiVersion, metadata).
         :param x_kubernetes_int_or_string: x-kubernetes-int-or-string specifies that this value is either an integer or a string. If this is true, an empty type is allowed and type as child of anyOf is permitted if following one of the following patterns:
             
@@ -1264,46 +1419,81 @@ class JSONSchemaPropsPatchArgs(_Args):
         :param x_kubernetes_preserve_unknown_fields: x-kubernetes-preserve-unknown-fields stops the API server decoding step from pruning fields which are not specified in the validation schema. This affects fields recursively, but switches back to normal pruning behaviour if nested properties or additionalProperties are specified in the schema. This can either be true or undefined. False is forbidden.
         :param x_kubernetes_validations: x-kubernetes-validations describes a list of validation rules written in the CEL expression language."""
     _ref: _OptionalStringInput
+    """`$ref`. The API does not describe it."""
     _schema: _OptionalStringInput
+    """`$schema`. The API does not describe it."""
     additional_items: _OptionalJSONSchemaPropsPatchOrBooleanInput
+    """`additionalItems`. The API does not describe it."""
     additional_properties: _OptionalJSONSchemaPropsPatchOrBooleanInput
+    """`additionalProperties`. The API does not describe it."""
     all_of: _OptionalJSONSchemaPropsPatchListInput
+    """`allOf`. The API does not describe it."""
     any_of: _OptionalJSONSchemaPropsPatchListInput
+    """`anyOf`. The API does not describe it."""
     default: _Any
     """default is a default value for undefined object fields. Defaulting is a beta feature under the CustomResourceDefaulting feature gate. Defaulting requires spec.preserveUnknownFields to be false."""
     definitions: _OptionalJSONSchemaPropsPatchMapInput
+    """`definitions`. The API does not describe it."""
     dependencies: _OptionalJSONSchemaPropsPatchOrStringListMapInput
+    """`dependencies`. The API does not describe it."""
     description: _OptionalStringInput
+    """`description`. The API does not describe it."""
     enum: _OptionalAnyListInput
+    """`enum`. The API does not describe it."""
     example: _Any
+    """`example`. The API does not describe it."""
     exclusive_maximum: _OptionalBooleanInput
+    """`exclusiveMaximum`. The API does not describe it."""
     exclusive_minimum: _OptionalBooleanInput
+    """`exclusiveMinimum`. The API does not describe it."""
     external_docs: _OptionalExternalDocumentationPatchInput
+    """`externalDocs`. The API does not describe it."""
     format: _OptionalStringInput
     """format is an OpenAPI v3 format string. Unknown formats are ignored. The following formats are validated:
 
     - bsonobjectid: a bson object ID, i.e. a 24 characters hex string - uri: an URI as parsed by Golang net/url.ParseRequestURI - email: an email address as parsed by Golang net/mail.ParseAddress - hostname: a valid representation for an Internet host name, as defined by RFC 1034, section 3.1 [RFC1034]. - ipv4: an IPv4 IP as parsed by Golang net.ParseIP - ipv6: an IPv6 IP as parsed by Golang net.ParseIP - cidr: a CIDR as parsed by Golang net.ParseCIDR - mac: a MAC address as parsed by Golang net.ParseMAC - uuid: an UUID that allows uppercase defined by the regex (?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?[0-9a-f]{4}-?[0-9a-f]{4}-?[0-9a-f]{12}$ - uuid3: an UUID3 that allows uppercase defined by the regex (?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?3[0-9a-f]{3}-?[0-9a-f]{4}-?[0-9a-f]{12}$ - uuid4: an UUID4 that allows uppercase defined by the regex (?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?4[0-9a-f]{3}-?[89ab][0-9a-f]{3}-?[0-9a-f]{12}$ - uuid5: an UUID5 that allows uppercase defined by the regex (?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?5[0-9a-f]{3}-?[89ab][0-9a-f]{3}-?[0-9a-f]{12}$ - isbn: an ISBN10 or ISBN13 number string like "0321751043" or "978-0321751041" - isbn10: an ISBN10 number string like "0321751043" - isbn13: an ISBN13 number string like "978-0321751041" - creditcard: a credit card number defined by the regex ^(?:4[0-9]{12}(?:[0-9]{3})?|5[1-5][0-9]{14}|6(?:011|5[0-9][0-9])[0-9]{12}|3[47][0-9]{13}|3(?:0[0-5]|[68][0-9])[0-9]{11}|(?:2131|1800|35\\\\d{3})\\\\d{11})$ with any non digit characters mixed in - ssn: a U.S. social security number following the regex ^\\\\d{3}[- ]?\\\\d{2}[- ]?\\\\d{4}$ - hexcolor: an hexadecimal color code like "#FFFFFF: following the regex ^#?([0-9a-fA-F]{3}|[0-9a-fA-F]{6})$ - rgbcolor: an RGB color code like rgb like "rgb(255,255,2559" - byte: base64 encoded binary data - password: any kind of string - date: a date string like "2006-01-02" as defined by full-date in RFC3339 - duration: a duration string like "22 ns" as parsed by Golang time.ParseDuration or compatible with Scala duration format - datetime: a date time string like "2014-12-15T19:30:20.000Z" as defined by date-time in RFC3339."""
     id: _OptionalStringInput
+    """`id`. The API does not describe it."""
     items: _OptionalJSONSchemaPropsPatchOrJSONSchemaPropsPatchListInput
+    """`items`. The API does not describe it."""
     max_items: _OptionalIntegerInput
+    """`maxItems`. The API does not describe it."""
     max_length: _OptionalIntegerInput
+    """`maxLength`. The API does not describe it."""
     max_properties: _OptionalIntegerInput
+    """`maxProperties`. The API does not describe it."""
     maximum: _OptionalNumberInput
+    """`maximum`. The API does not describe it."""
     min_items: _OptionalIntegerInput
+    """`minItems`. The API does not describe it."""
     min_length: _OptionalIntegerInput
+    """`minLength`. The API does not describe it."""
     min_properties: _OptionalIntegerInput
+    """`minProperties`. The API does not describe it."""
     minimum: _OptionalNumberInput
+    """`minimum`. The API does not describe it."""
     multiple_of: _OptionalNumberInput
+    """`multipleOf`. The API does not describe it."""
     not_: _OptionalJSONSchemaPropsPatchInput
+    """`not`. The API does not describe it."""
     nullable: _OptionalBooleanInput
+    """`nullable`. The API does not describe it."""
     one_of: _OptionalJSONSchemaPropsPatchListInput
+    """`oneOf`. The API does not describe it."""
     pattern: _OptionalStringInput
+    """`pattern`. The API does not describe it."""
     pattern_properties: _OptionalJSONSchemaPropsPatchMapInput
+    """`patternProperties`. The API does not describe it."""
     properties: _OptionalJSONSchemaPropsPatchMapInput
+    """`properties`. The API does not describe it."""
     required: _OptionalStringListInput
+    """`required`. The API does not describe it."""
     title: _OptionalStringInput
+    """`title`. The API does not describe it."""
     type: _OptionalStringInput
+    """`type`. The API does not describe it."""
     unique_items: _OptionalBooleanInput
+    """`uniqueItems`. The API does not describe it."""
     x_kubernetes_embedded_resource: _OptionalBooleanInput
     """x-kubernetes-embedded-resource defines that the value is an embedded Kubernetes runtime.Object, with TypeMeta and ObjectMeta. The type must be object. It is allowed to further restrict the embedded object. kind, apiVersion and metadata are validated automatically. x-kubernetes-preserve-unknown-fields is allowed to be true, but does not have to be if the object is fully specified (up to kind, apiVersion, metadata)."""
     x_kubernetes_int_or_string: _OptionalBooleanInput
@@ -1355,46 +1545,81 @@ class JSONSchemaPropsPatchArgs(_Args):
 class JSONSchemaPropsPatchArgsDict(_TypedDict, total=False):
     """JSONSchemaProps is a JSON-Schema following Specification Draft 4 (http://json-schema.org/)."""
     _ref: _OptionalStringInput
+    """`$ref`. The API does not describe it."""
     _schema: _OptionalStringInput
+    """`$schema`. The API does not describe it."""
     additional_items: _OptionalJSONSchemaPropsPatchOrBooleanInput
+    """`additionalItems`. The API does not describe it."""
     additional_properties: _OptionalJSONSchemaPropsPatchOrBooleanInput
+    """`additionalProperties`. The API does not describe it."""
     all_of: _OptionalJSONSchemaPropsPatchListInput
+    """`allOf`. The API does not describe it."""
     any_of: _OptionalJSONSchemaPropsPatchListInput
+    """`anyOf`. The API does not describe it."""
     default: _Any
     """default is a default value for undefined object fields. Defaulting is a beta feature under the CustomResourceDefaulting feature gate. Defaulting requires spec.preserveUnknownFields to be false."""
     definitions: _OptionalJSONSchemaPropsPatchMapInput
+    """`definitions`. The API does not describe it."""
     dependencies: _OptionalJSONSchemaPropsPatchOrStringListMapInput
+    """`dependencies`. The API does not describe it."""
     description: _OptionalStringInput
+    """`description`. The API does not describe it."""
     enum: _OptionalAnyListInput
+    """`enum`. The API does not describe it."""
     example: _Any
+    """`example`. The API does not describe it."""
     exclusive_maximum: _OptionalBooleanInput
+    """`exclusiveMaximum`. The API does not describe it."""
     exclusive_minimum: _OptionalBooleanInput
+    """`exclusiveMinimum`. The API does not describe it."""
     external_docs: _OptionalExternalDocumentationPatchInput
+    """`externalDocs`. The API does not describe it."""
     format: _OptionalStringInput
     """format is an OpenAPI v3 format string. Unknown formats are ignored. The following formats are validated:
 
     - bsonobjectid: a bson object ID, i.e. a 24 characters hex string - uri: an URI as parsed by Golang net/url.ParseRequestURI - email: an email address as parsed by Golang net/mail.ParseAddress - hostname: a valid representation for an Internet host name, as defined by RFC 1034, section 3.1 [RFC1034]. - ipv4: an IPv4 IP as parsed by Golang net.ParseIP - ipv6: an IPv6 IP as parsed by Golang net.ParseIP - cidr: a CIDR as parsed by Golang net.ParseCIDR - mac: a MAC address as parsed by Golang net.ParseMAC - uuid: an UUID that allows uppercase defined by the regex (?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?[0-9a-f]{4}-?[0-9a-f]{4}-?[0-9a-f]{12}$ - uuid3: an UUID3 that allows uppercase defined by the regex (?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?3[0-9a-f]{3}-?[0-9a-f]{4}-?[0-9a-f]{12}$ - uuid4: an UUID4 that allows uppercase defined by the regex (?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?4[0-9a-f]{3}-?[89ab][0-9a-f]{3}-?[0-9a-f]{12}$ - uuid5: an UUID5 that allows uppercase defined by the regex (?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?5[0-9a-f]{3}-?[89ab][0-9a-f]{3}-?[0-9a-f]{12}$ - isbn: an ISBN10 or ISBN13 number string like "0321751043" or "978-0321751041" - isbn10: an ISBN10 number string like "0321751043" - isbn13: an ISBN13 number string like "978-0321751041" - creditcard: a credit card number defined by the regex ^(?:4[0-9]{12}(?:[0-9]{3})?|5[1-5][0-9]{14}|6(?:011|5[0-9][0-9])[0-9]{12}|3[47][0-9]{13}|3(?:0[0-5]|[68][0-9])[0-9]{11}|(?:2131|1800|35\\\\d{3})\\\\d{11})$ with any non digit characters mixed in - ssn: a U.S. social security number following the regex ^\\\\d{3}[- ]?\\\\d{2}[- ]?\\\\d{4}$ - hexcolor: an hexadecimal color code like "#FFFFFF: following the regex ^#?([0-9a-fA-F]{3}|[0-9a-fA-F]{6})$ - rgbcolor: an RGB color code like rgb like "rgb(255,255,2559" - byte: base64 encoded binary data - password: any kind of string - date: a date string like "2006-01-02" as defined by full-date in RFC3339 - duration: a duration string like "22 ns" as parsed by Golang time.ParseDuration or compatible with Scala duration format - datetime: a date time string like "2014-12-15T19:30:20.000Z" as defined by date-time in RFC3339."""
     id: _OptionalStringInput
+    """`id`. The API does not describe it."""
     items: _OptionalJSONSchemaPropsPatchOrJSONSchemaPropsPatchListInput
+    """`items`. The API does not describe it."""
     max_items: _OptionalIntegerInput
+    """`maxItems`. The API does not describe it."""
     max_length: _OptionalIntegerInput
+    """`maxLength`. The API does not describe it."""
     max_properties: _OptionalIntegerInput
+    """`maxProperties`. The API does not describe it."""
     maximum: _OptionalNumberInput
+    """`maximum`. The API does not describe it."""
     min_items: _OptionalIntegerInput
+    """`minItems`. The API does not describe it."""
     min_length: _OptionalIntegerInput
+    """`minLength`. The API does not describe it."""
     min_properties: _OptionalIntegerInput
+    """`minProperties`. The API does not describe it."""
     minimum: _OptionalNumberInput
+    """`minimum`. The API does not describe it."""
     multiple_of: _OptionalNumberInput
+    """`multipleOf`. The API does not describe it."""
     not_: _OptionalJSONSchemaPropsPatchInput
+    """`not`. The API does not describe it."""
     nullable: _OptionalBooleanInput
+    """`nullable`. The API does not describe it."""
     one_of: _OptionalJSONSchemaPropsPatchListInput
+    """`oneOf`. The API does not describe it."""
     pattern: _OptionalStringInput
+    """`pattern`. The API does not describe it."""
     pattern_properties: _OptionalJSONSchemaPropsPatchMapInput
+    """`patternProperties`. The API does not describe it."""
     properties: _OptionalJSONSchemaPropsPatchMapInput
+    """`properties`. The API does not describe it."""
     required: _OptionalStringListInput
+    """`required`. The API does not describe it."""
     title: _OptionalStringInput
+    """`title`. The API does not describe it."""
     type: _OptionalStringInput
+    """`type`. The API does not describe it."""
     unique_items: _OptionalBooleanInput
+    """`uniqueItems`. The API does not describe it."""
     x_kubernetes_embedded_resource: _OptionalBooleanInput
     """x-kubernetes-embedded-resource defines that the value is an embedded Kubernetes runtime.Object, with TypeMeta and ObjectMeta. The type must be object. It is allowed to further restrict the embedded object. kind, apiVersion and metadata are validated automatically. x-kubernetes-preserve-unknown-fields is allowed to be true, but does not have to be if the object is fully specified (up to kind, apiVersion, metadata)."""
     x_kubernetes_int_or_string: _OptionalBooleanInput
@@ -1588,7 +1813,7 @@ class CustomResourceDefinitionVersionPatchArgsDict(_TypedDict, total=False):
     subresources: _OptionalCustomResourceSubresourcesPatchInput
     """subresources specify what subresources this version of the defined custom resource have."""
 _CustomResourceDefinitionNamesInput: _TypeAlias = _InputObject[CustomResourceDefinitionNamesArgsDict, CustomResourceDefinitionNamesArgs]
-_CustomResourceDefinitionVersionListInput: _TypeAlias = _InputList[_InputObject[CustomResourceDefinitionVersionArgsDict, CustomResourceDefinitionVersionArgs]]
+_CustomResourceDefinitionVersionListInput: _TypeAlias = _RequiredInputList[_InputObject[CustomResourceDefinitionVersionArgsDict, CustomResourceDefinitionVersionArgs]]
 _OptionalCustomResourceConversionInput: _TypeAlias = _InputObject[CustomResourceConversionArgsDict, CustomResourceConversionArgs] | None
 
 class CustomResourceDefinitionSpecArgs(_Args):
@@ -1764,7 +1989,7 @@ class CustomResourceDefinition(_KindResource[_Apiextensions_V1_Outputs.CustomRes
     @property
     def status(self) -> _Output[_Apiextensions_V1_Outputs.CustomResourceDefinitionStatus | None]:
         """status indicates the actual state of the CustomResourceDefinition"""
-_CustomResourceDefinitionListInput: _TypeAlias = _InputList[_InputObject[CustomResourceDefinitionArgsDict, CustomResourceDefinitionArgs]]
+_CustomResourceDefinitionListInput: _TypeAlias = _RequiredInputList[_InputObject[CustomResourceDefinitionArgsDict, CustomResourceDefinitionArgs]]
 _OptionalCustomResourceDefinitionListLiteralInput: _TypeAlias = _Input[_Literal['CustomResourceDefinitionList', None]]
 _OptionalListMetaInput: _TypeAlias = _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
 

@@ -209,14 +209,14 @@ class CustomResourceDefinitionNamesPatch(_OutputObject):
 
 class CustomResourceDefinitionStatus(_OutputObject):
     """CustomResourceDefinitionStatus indicates the state of the CustomResourceDefinition"""
-    def __init__(self, *, accepted_names: CustomResourceDefinitionNames | None = None, conditions: _Sequence[CustomResourceDefinitionCondition] | None = None, observed_generation: int | None = None, stored_versions: _Sequence[str] | None = None) -> None: ...
-    accepted_names: _Final[CustomResourceDefinitionNames | None]
+    def __init__(self, *, accepted_names: CustomResourceDefinitionNames | _Any = None, conditions: _Sequence[CustomResourceDefinitionCondition] | None = None, observed_generation: int | None = None, stored_versions: _Sequence[str] | _Any = None) -> None: ...
+    accepted_names: _Final[CustomResourceDefinitionNames | _Any]
     """acceptedNames are the names that are actually being used to serve discovery. They may be different than the names in spec."""
     conditions: _Final[_Sequence[CustomResourceDefinitionCondition] | None]
     """conditions indicate state for particular aspects of a CustomResourceDefinition"""
     observed_generation: _Final[int | None]
     """The generation observed by the CRD controller."""
-    stored_versions: _Final[_Sequence[str] | None]
+    stored_versions: _Final[_Sequence[str] | _Any]
     """storedVersions lists all versions of CustomResources that were ever persisted. Tracking these versions allows a migration path for stored versions in etcd. The field is mutable so a migration controller can finish a migration to another version (ensuring no old objects are left in storage), and then remove the rest of the versions from this list. Versions may not be removed from `spec.versions` while they exist in this list."""
 
 class CustomResourceDefinitionStatusPatch(_OutputObject):
@@ -391,58 +391,97 @@ class ExternalDocumentation(_OutputObject):
     """ExternalDocumentation allows referencing an external resource for extended documentation."""
     def __init__(self, *, description: str | None = None, url: str | None = None) -> None: ...
     description: _Final[str | None]
+    """`description`. The API does not describe it."""
     url: _Final[str | None]
+    """`url`. The API does not describe it."""
 
 class ExternalDocumentationPatch(_OutputObject):
     """ExternalDocumentation allows referencing an external resource for extended documentation."""
     def __init__(self, *, description: str | None = None, url: str | None = None) -> None: ...
     description: _Final[str | None]
+    """`description`. The API does not describe it."""
     url: _Final[str | None]
+    """`url`. The API does not describe it."""
 
 class JSONSchemaProps(_OutputObject):
     """JSONSchemaProps is a JSON-Schema following Specification Draft 4 (http://json-schema.org/)."""
     def __init__(self, *, _ref: str | None = None, _schema: str | None = None, additional_items: _Any = None, additional_properties: _Any = None, all_of: _Sequence[JSONSchemaProps] | None = None, any_of: _Sequence[JSONSchemaProps] | None = None, default: _Any = None, definitions: _Mapping[str, JSONSchemaProps] | None = None, dependencies: _Mapping[str, _Any] | None = None, description: str | None = None, enum: _Sequence[_Any] | None = None, example: _Any = None, exclusive_maximum: bool | None = None, exclusive_minimum: bool | None = None, external_docs: ExternalDocumentation | None = None, format: str | None = None, id: str | None = None, items: _Any = None, max_items: int | None = None, max_length: int | None = None, max_properties: int | None = None, maximum: float | None = None, min_items: int | None = None, min_length: int | None = None, min_properties: int | None = None, minimum: float | None = None, multiple_of: float | None = None, not_: JSONSchemaProps | None = None, nullable: bool | None = None, one_of: _Sequence[JSONSchemaProps] | None = None, pattern: str | None = None, pattern_properties: _Mapping[str, JSONSchemaProps] | None = None, properties: _Mapping[str, JSONSchemaProps] | None = None, required: _Sequence[str] | None = None, title: str | None = None, type: str | None = None, unique_items: bool | None = None, x_kubernetes_embedded_resource: bool | None = None, x_kubernetes_int_or_string: bool | None = None, x_kubernetes_list_map_keys: _Sequence[str] | None = None, x_kubernetes_list_type: str | None = None, x_kubernetes_map_type: str | None = None, x_kubernetes_preserve_unknown_fields: bool | None = None, x_kubernetes_validations: _Sequence[ValidationRule] | None = None) -> None: ...
     _ref: _Final[str | None]
+    """`$ref`. The API does not describe it."""
     _schema: _Final[str | None]
+    """`$schema`. The API does not describe it."""
     additional_items: _Final[_Any]
+    """`additionalItems`. The API does not describe it."""
     additional_properties: _Final[_Any]
+    """`additionalProperties`. The API does not describe it."""
     all_of: _Final[_Sequence[JSONSchemaProps] | None]
+    """`allOf`. The API does not describe it."""
     any_of: _Final[_Sequence[JSONSchemaProps] | None]
+    """`anyOf`. The API does not describe it."""
     default: _Final[_Any]
     """default is a default value for undefined object fields. Defaulting is a beta feature under the CustomResourceDefaulting feature gate. Defaulting requires spec.preserveUnknownFields to be false."""
     definitions: _Final[_Mapping[str, JSONSchemaProps] | None]
+    """`definitions`. The API does not describe it."""
     dependencies: _Final[_Mapping[str, _Any] | None]
+    """`dependencies`. The API does not describe it."""
     description: _Final[str | None]
+    """`description`. The API does not describe it."""
     enum: _Final[_Sequence[_Any] | None]
+    """`enum`. The API does not describe it."""
     example: _Final[_Any]
+    """`example`. The API does not describe it."""
     exclusive_maximum: _Final[bool | None]
+    """`exclusiveMaximum`. The API does not describe it."""
     exclusive_minimum: _Final[bool | None]
+    """`exclusiveMinimum`. The API does not describe it."""
     external_docs: _Final[ExternalDocumentation | None]
+    """`externalDocs`. The API does not describe it."""
     format: _Final[str | None]
     """format is an OpenAPI v3 format string. Unknown formats are ignored. The following formats are validated:
 
     - bsonobjectid: a bson object ID, i.e. a 24 characters hex string - uri: an URI as parsed by Golang net/url.ParseRequestURI - email: an email address as parsed by Golang net/mail.ParseAddress - hostname: a valid representation for an Internet host name, as defined by RFC 1034, section 3.1 [RFC1034]. - ipv4: an IPv4 IP as parsed by Golang net.ParseIP - ipv6: an IPv6 IP as parsed by Golang net.ParseIP - cidr: a CIDR as parsed by Golang net.ParseCIDR - mac: a MAC address as parsed by Golang net.ParseMAC - uuid: an UUID that allows uppercase defined by the regex (?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?[0-9a-f]{4}-?[0-9a-f]{4}-?[0-9a-f]{12}$ - uuid3: an UUID3 that allows uppercase defined by the regex (?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?3[0-9a-f]{3}-?[0-9a-f]{4}-?[0-9a-f]{12}$ - uuid4: an UUID4 that allows uppercase defined by the regex (?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?4[0-9a-f]{3}-?[89ab][0-9a-f]{3}-?[0-9a-f]{12}$ - uuid5: an UUID5 that allows uppercase defined by the regex (?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?5[0-9a-f]{3}-?[89ab][0-9a-f]{3}-?[0-9a-f]{12}$ - isbn: an ISBN10 or ISBN13 number string like "0321751043" or "978-0321751041" - isbn10: an ISBN10 number string like "0321751043" - isbn13: an ISBN13 number string like "978-0321751041" - creditcard: a credit card number defined by the regex ^(?:4[0-9]{12}(?:[0-9]{3})?|5[1-5][0-9]{14}|6(?:011|5[0-9][0-9])[0-9]{12}|3[47][0-9]{13}|3(?:0[0-5]|[68][0-9])[0-9]{11}|(?:2131|1800|35\\\\d{3})\\\\d{11})$ with any non digit characters mixed in - ssn: a U.S. social security number following the regex ^\\\\d{3}[- ]?\\\\d{2}[- ]?\\\\d{4}$ - hexcolor: an hexadecimal color code like "#FFFFFF: following the regex ^#?([0-9a-fA-F]{3}|[0-9a-fA-F]{6})$ - rgbcolor: an RGB color code like rgb like "rgb(255,255,2559" - byte: base64 encoded binary data - password: any kind of string - date: a date string like "2006-01-02" as defined by full-date in RFC3339 - duration: a duration string like "22 ns" as parsed by Golang time.ParseDuration or compatible with Scala duration format - datetime: a date time string like "2014-12-15T19:30:20.000Z" as defined by date-time in RFC3339."""
     id: _Final[str | None]
+    """`id`. The API does not describe it."""
     items: _Final[_Any]  # type: ignore[assignment, misc, unused-ignore]
+    """`items`. The API does not describe it."""
     max_items: _Final[int | None]
+    """`maxItems`. The API does not describe it."""
     max_length: _Final[int | None]
+    """`maxLength`. The API does not describe it."""
     max_properties: _Final[int | None]
+    """`maxProperties`. The API does not describe it."""
     maximum: _Final[float | None]
+    """`maximum`. The API does not describe it."""
     min_items: _Final[int | None]
+    """`minItems`. The API does not describe it."""
     min_length: _Final[int | None]
+    """`minLength`. The API does not describe it."""
     min_properties: _Final[int | None]
+    """`minProperties`. The API does not describe it."""
     minimum: _Final[float | None]
+    """`minimum`. The API does not describe it."""
     multiple_of: _Final[float | None]
+    """`multipleOf`. The API does not describe it."""
     not_: _Final[JSONSchemaProps | None]
+    """`not`. The API does not describe it."""
     nullable: _Final[bool | None]
+    """`nullable`. The API does not describe it."""
     one_of: _Final[_Sequence[JSONSchemaProps] | None]
+    """`oneOf`. The API does not describe it."""
     pattern: _Final[str | None]
+    """`pattern`. The API does not describe it."""
     pattern_properties: _Final[_Mapping[str, JSONSchemaProps] | None]
+    """`patternProperties`. The API does not describe it."""
     properties: _Final[_Mapping[str, JSONSchemaProps] | None]
+    """`properties`. The API does not describe it."""
     required: _Final[_Sequence[str] | None]
+    """`required`. The API does not describe it."""
     title: _Final[str | None]
+    """`title`. The API does not describe it."""
     type: _Final[str | None]
+    """`type`. The API does not describe it."""
     unique_items: _Final[bool | None]
+    """`uniqueItems`. The API does not describe it."""
     x_kubernetes_embedded_resource: _Final[bool | None]
     """x-kubernetes-embedded-resource defines that the value is an embedded Kubernetes runtime.Object, with TypeMeta and ObjectMeta. The type must be object. It is allowed to further restrict the embedded object. kind, apiVersion and metadata are validated automatically. x-kubernetes-preserve-unknown-fields is allowed to be true, but does not have to be if the object is fully specified (up to kind, apiVersion, metadata)."""
     x_kubernetes_int_or_string: _Final[bool | None]
@@ -495,46 +534,81 @@ class JSONSchemaPropsPatch(_OutputObject):
     """JSONSchemaProps is a JSON-Schema following Specification Draft 4 (http://json-schema.org/)."""
     def __init__(self, *, _ref: str | None = None, _schema: str | None = None, additional_items: _Any = None, additional_properties: _Any = None, all_of: _Sequence[JSONSchemaPropsPatch] | None = None, any_of: _Sequence[JSONSchemaPropsPatch] | None = None, default: _Any = None, definitions: _Mapping[str, JSONSchemaPropsPatch] | None = None, dependencies: _Mapping[str, _Any] | None = None, description: str | None = None, enum: _Sequence[_Any] | None = None, example: _Any = None, exclusive_maximum: bool | None = None, exclusive_minimum: bool | None = None, external_docs: ExternalDocumentationPatch | None = None, format: str | None = None, id: str | None = None, items: _Any = None, max_items: int | None = None, max_length: int | None = None, max_properties: int | None = None, maximum: float | None = None, min_items: int | None = None, min_length: int | None = None, min_properties: int | None = None, minimum: float | None = None, multiple_of: float | None = None, not_: JSONSchemaPropsPatch | None = None, nullable: bool | None = None, one_of: _Sequence[JSONSchemaPropsPatch] | None = None, pattern: str | None = None, pattern_properties: _Mapping[str, JSONSchemaPropsPatch] | None = None, properties: _Mapping[str, JSONSchemaPropsPatch] | None = None, required: _Sequence[str] | None = None, title: str | None = None, type: str | None = None, unique_items: bool | None = None, x_kubernetes_embedded_resource: bool | None = None, x_kubernetes_int_or_string: bool | None = None, x_kubernetes_list_map_keys: _Sequence[str] | None = None, x_kubernetes_list_type: str | None = None, x_kubernetes_map_type: str | None = None, x_kubernetes_preserve_unknown_fields: bool | None = None, x_kubernetes_validations: _Sequence[ValidationRulePatch] | None = None) -> None: ...
     _ref: _Final[str | None]
+    """`$ref`. The API does not describe it."""
     _schema: _Final[str | None]
+    """`$schema`. The API does not describe it."""
     additional_items: _Final[_Any]
+    """`additionalItems`. The API does not describe it."""
     additional_properties: _Final[_Any]
+    """`additionalProperties`. The API does not describe it."""
     all_of: _Final[_Sequence[JSONSchemaPropsPatch] | None]
+    """`allOf`. The API does not describe it."""
     any_of: _Final[_Sequence[JSONSchemaPropsPatch] | None]
+    """`anyOf`. The API does not describe it."""
     default: _Final[_Any]
     """default is a default value for undefined object fields. Defaulting is a beta feature under the CustomResourceDefaulting feature gate. Defaulting requires spec.preserveUnknownFields to be false."""
     definitions: _Final[_Mapping[str, JSONSchemaPropsPatch] | None]
+    """`definitions`. The API does not describe it."""
     dependencies: _Final[_Mapping[str, _Any] | None]
+    """`dependencies`. The API does not describe it."""
     description: _Final[str | None]
+    """`description`. The API does not describe it."""
     enum: _Final[_Sequence[_Any] | None]
+    """`enum`. The API does not describe it."""
     example: _Final[_Any]
+    """`example`. The API does not describe it."""
     exclusive_maximum: _Final[bool | None]
+    """`exclusiveMaximum`. The API does not describe it."""
     exclusive_minimum: _Final[bool | None]
+    """`exclusiveMinimum`. The API does not describe it."""
     external_docs: _Final[ExternalDocumentationPatch | None]
+    """`externalDocs`. The API does not describe it."""
     format: _Final[str | None]
     """format is an OpenAPI v3 format string. Unknown formats are ignored. The following formats are validated:
 
     - bsonobjectid: a bson object ID, i.e. a 24 characters hex string - uri: an URI as parsed by Golang net/url.ParseRequestURI - email: an email address as parsed by Golang net/mail.ParseAddress - hostname: a valid representation for an Internet host name, as defined by RFC 1034, section 3.1 [RFC1034]. - ipv4: an IPv4 IP as parsed by Golang net.ParseIP - ipv6: an IPv6 IP as parsed by Golang net.ParseIP - cidr: a CIDR as parsed by Golang net.ParseCIDR - mac: a MAC address as parsed by Golang net.ParseMAC - uuid: an UUID that allows uppercase defined by the regex (?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?[0-9a-f]{4}-?[0-9a-f]{4}-?[0-9a-f]{12}$ - uuid3: an UUID3 that allows uppercase defined by the regex (?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?3[0-9a-f]{3}-?[0-9a-f]{4}-?[0-9a-f]{12}$ - uuid4: an UUID4 that allows uppercase defined by the regex (?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?4[0-9a-f]{3}-?[89ab][0-9a-f]{3}-?[0-9a-f]{12}$ - uuid5: an UUID5 that allows uppercase defined by the regex (?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?5[0-9a-f]{3}-?[89ab][0-9a-f]{3}-?[0-9a-f]{12}$ - isbn: an ISBN10 or ISBN13 number string like "0321751043" or "978-0321751041" - isbn10: an ISBN10 number string like "0321751043" - isbn13: an ISBN13 number string like "978-0321751041" - creditcard: a credit card number defined by the regex ^(?:4[0-9]{12}(?:[0-9]{3})?|5[1-5][0-9]{14}|6(?:011|5[0-9][0-9])[0-9]{12}|3[47][0-9]{13}|3(?:0[0-5]|[68][0-9])[0-9]{11}|(?:2131|1800|35\\\\d{3})\\\\d{11})$ with any non digit characters mixed in - ssn: a U.S. social security number following the regex ^\\\\d{3}[- ]?\\\\d{2}[- ]?\\\\d{4}$ - hexcolor: an hexadecimal color code like "#FFFFFF: following the regex ^#?([0-9a-fA-F]{3}|[0-9a-fA-F]{6})$ - rgbcolor: an RGB color code like rgb like "rgb(255,255,2559" - byte: base64 encoded binary data - password: any kind of string - date: a date string like "2006-01-02" as defined by full-date in RFC3339 - duration: a duration string like "22 ns" as parsed by Golang time.ParseDuration or compatible with Scala duration format - datetime: a date time string like "2014-12-15T19:30:20.000Z" as defined by date-time in RFC3339."""
     id: _Final[str | None]
+    """`id`. The API does not describe it."""
     items: _Final[_Any]  # type: ignore[assignment, misc, unused-ignore]
+    """`items`. The API does not describe it."""
     max_items: _Final[int | None]
+    """`maxItems`. The API does not describe it."""
     max_length: _Final[int | None]
+    """`maxLength`. The API does not describe it."""
     max_properties: _Final[int | None]
+    """`maxProperties`. The API does not describe it."""
     maximum: _Final[float | None]
+    """`maximum`. The API does not describe it."""
     min_items: _Final[int | None]
+    """`minItems`. The API does not describe it."""
     min_length: _Final[int | None]
+    """`minLength`. The API does not describe it."""
     min_properties: _Final[int | None]
+    """`minProperties`. The API does not describe it."""
     minimum: _Final[float | None]
+    """`minimum`. The API does not describe it."""
     multiple_of: _Final[float | None]
+    """`multipleOf`. The API does not describe it."""
     not_: _Final[JSONSchemaPropsPatch | None]
+    """`not`. The API does not describe it."""
     nullable: _Final[bool | None]
+    """`nullable`. The API does not describe it."""
     one_of: _Final[_Sequence[JSONSchemaPropsPatch] | None]
+    """`oneOf`. The API does not describe it."""
     pattern: _Final[str | None]
+    """`pattern`. The API does not describe it."""
     pattern_properties: _Final[_Mapping[str, JSONSchemaPropsPatch] | None]
+    """`patternProperties`. The API does not describe it."""
     properties: _Final[_Mapping[str, JSONSchemaPropsPatch] | None]
+    """`properties`. The API does not describe it."""
     required: _Final[_Sequence[str] | None]
+    """`required`. The API does not describe it."""
     title: _Final[str | None]
+    """`title`. The API does not describe it."""
     type: _Final[str | None]
+    """`type`. The API does not describe it."""
     unique_items: _Final[bool | None]
+    """`uniqueItems`. The API does not describe it."""
     x_kubernetes_embedded_resource: _Final[bool | None]
     """x-kubernetes-embedded-resource defines that the value is an embedded Kubernetes runtime.Object, with TypeMeta and ObjectMeta. The type must be object. It is allowed to further restrict the embedded object. kind, apiVersion and metadata are validated automatically. x-kubernetes-preserve-unknown-fields is allowed to be true, but does not have to be if the object is fully specified (up to kind, apiVersion, metadata)."""
     x_kubernetes_int_or_string: _Final[bool | None]
@@ -673,14 +747,14 @@ class CustomResourceDefinitionSpecPatch(_OutputObject):
 
 class CustomResourceDefinition(_OutputObject):
     """CustomResourceDefinition represents a resource that should be exposed on the API server.  Its name MUST be in the format <.spec.name>.<.spec.group>."""
-    def __init__(self, *, spec: CustomResourceDefinitionSpec, api_version: _Literal['apiextensions.k8s.io/v1'] | None = None, kind: _Literal['CustomResourceDefinition'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, status: CustomResourceDefinitionStatus | None = None) -> None: ...
+    def __init__(self, *, spec: CustomResourceDefinitionSpec, api_version: _Literal['apiextensions.k8s.io/v1'] | None = None, kind: _Literal['CustomResourceDefinition'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, status: CustomResourceDefinitionStatus | _Any = None) -> None: ...
     spec: _Final[CustomResourceDefinitionSpec]
     """spec describes how the user wants the resources to appear"""
     api_version: _Final[_Literal['apiextensions.k8s.io/v1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['CustomResourceDefinition'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """Standard object's metadata More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    status: _Final[CustomResourceDefinitionStatus | None]
+    status: _Final[CustomResourceDefinitionStatus | _Any]
     """status indicates the actual state of the CustomResourceDefinition"""

@@ -13,6 +13,7 @@ from pulumi_k8s._overlays.lists import ListResource as _ListResource
 from pulumi_k8s._runtime.args import Args as _Args
 from pulumi_k8s._runtime.hints import InputList as _InputList
 from pulumi_k8s._runtime.hints import InputObject as _InputObject
+from pulumi_k8s._runtime.hints import RequiredInputList as _RequiredInputList
 from pulumi_k8s._runtime.resources import KindResource as _KindResource
 from pulumi_k8s._runtime.resources import ManagedResource as _ManagedResource
 from typing import Any as _Any
@@ -305,7 +306,7 @@ class APIService(_KindResource[_Apiregistration_V1_Outputs.APIService]):
     @property
     def status(self) -> _Output[_Apiregistration_V1_Outputs.APIServiceStatus | None]:
         """Status contains derived information about an API server"""
-_APIServiceListInput: _TypeAlias = _InputList[_InputObject[APIServiceArgsDict, APIServiceArgs]]
+_APIServiceListInput: _TypeAlias = _RequiredInputList[_InputObject[APIServiceArgsDict, APIServiceArgs]]
 _OptionalAPIServiceListLiteralInput: _TypeAlias = _Input[_Literal['APIServiceList', None]]
 _OptionalListMetaInput: _TypeAlias = _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
 

@@ -70,7 +70,7 @@ class ServiceReferencePatch(_OutputObject):
 
 class APIServiceSpec(_OutputObject):
     """APIServiceSpec contains information for locating and communicating with a server. Only https is supported, though you are able to disable certificate verification."""
-    def __init__(self, *, group_priority_minimum: int, version_priority: int, ca_bundle: str | None = None, group: str | None = None, insecure_skip_tls_verify: bool | None = None, service: ServiceReference | None = None, version: str | None = None) -> None: ...
+    def __init__(self, *, group_priority_minimum: int, version_priority: int, ca_bundle: str | None = None, group: str | None = None, insecure_skip_tls_verify: bool | None = None, service: ServiceReference | _Any = None, version: str | None = None) -> None: ...
     group_priority_minimum: _Final[int]
     """GroupPriorityMinimum is the priority this group should have at least. Higher priority means that the group is preferred by clients over lower priority ones. Note that other versions of this group might specify even higher GroupPriorityMinimum values such that the whole group gets a higher priority. The primary sort is based on GroupPriorityMinimum, ordered highest number to lowest (20 before 10). The secondary sort is based on the alphabetical comparison of the name of the object.  (v1.bar before v1.foo) We'd recommend something like: *.k8s.io (except extensions) at 18000 and PaaSes (OpenShift, Deis) are recommended to be in the 2000s"""
     version_priority: _Final[int]
@@ -81,7 +81,7 @@ class APIServiceSpec(_OutputObject):
     """Group is the API group name this server hosts"""
     insecure_skip_tls_verify: _Final[bool | None]
     """InsecureSkipTLSVerify disables TLS certificate verification when communicating with this server. This is strongly discouraged.  You should use the CABundle instead."""
-    service: _Final[ServiceReference | None]
+    service: _Final[ServiceReference | _Any]
     """Service is a reference to the service for this API server.  It must communicate on port 443. If the Service is nil, that means the handling for the API groupversion is handled locally on this server. The call will simply delegate to the normal handler chain to be fulfilled."""
     version: _Final[str | None]
     """Version is the API version this server hosts.  For example, "v1\""""
@@ -106,14 +106,14 @@ class APIServiceSpecPatch(_OutputObject):
 
 class APIService(_OutputObject):
     """APIService represents a server for a particular GroupVersion. Name must be "version.group"."""
-    def __init__(self, *, api_version: _Literal['apiregistration.k8s.io/v1'] | None = None, kind: _Literal['APIService'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: APIServiceSpec | None = None, status: APIServiceStatus | None = None) -> None: ...
+    def __init__(self, *, api_version: _Literal['apiregistration.k8s.io/v1'] | None = None, kind: _Literal['APIService'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, spec: APIServiceSpec | _Any = None, status: APIServiceStatus | _Any = None) -> None: ...
     api_version: _Final[_Literal['apiregistration.k8s.io/v1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['APIService'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _Final[APIServiceSpec | None]
+    spec: _Final[APIServiceSpec | _Any]
     """Spec contains information for locating and communicating with a server"""
-    status: _Final[APIServiceStatus | None]
+    status: _Final[APIServiceStatus | _Any]
     """Status contains derived information about an API server"""

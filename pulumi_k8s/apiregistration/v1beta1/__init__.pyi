@@ -13,6 +13,7 @@ from pulumi_k8s._overlays.lists import ListResource as _ListResource
 from pulumi_k8s._runtime.args import Args as _Args
 from pulumi_k8s._runtime.hints import InputList as _InputList
 from pulumi_k8s._runtime.hints import InputObject as _InputObject
+from pulumi_k8s._runtime.hints import RequiredInputList as _RequiredInputList
 from pulumi_k8s._runtime.resources import KindResource as _KindResource
 from pulumi_k8s._runtime.resources import ManagedResource as _ManagedResource
 from typing import Any as _Any
@@ -226,6 +227,7 @@ class APIServiceArgs(_Args):
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: `metadata`. The API does not describe it.
         :param spec: Spec contains information for locating and communicating with a server
         :param status: Status contains derived information about an API server"""
     api_version: _OptionalApiregistrationK8sIoV1beta1LiteralInput
@@ -233,6 +235,7 @@ class APIServiceArgs(_Args):
     kind: _OptionalAPIServiceLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
     metadata: _OptionalObjectMetaInput
+    """`metadata`. The API does not describe it."""
     spec: _OptionalAPIServiceSpecInput
     """Spec contains information for locating and communicating with a server"""
     status: _OptionalAPIServiceStatusInput
@@ -245,6 +248,7 @@ class APIServiceArgsDict(_TypedDict, total=False):
     kind: _OptionalAPIServiceLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
     metadata: _OptionalObjectMetaInput
+    """`metadata`. The API does not describe it."""
     spec: _OptionalAPIServiceSpecInput
     """Spec contains information for locating and communicating with a server"""
     status: _OptionalAPIServiceStatusInput
@@ -257,12 +261,14 @@ class APIServiceInitArgs(_Args):
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: `metadata`. The API does not describe it.
         :param spec: Spec contains information for locating and communicating with a server"""
     api_version: _OptionalApiregistrationK8sIoV1beta1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _OptionalAPIServiceLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
     metadata: _OptionalObjectMetaInput
+    """`metadata`. The API does not describe it."""
     spec: _OptionalAPIServiceSpecInput
     """Spec contains information for locating and communicating with a server"""
 
@@ -276,6 +282,7 @@ class APIService(_KindResource[_Apiregistration_V1Beta1_Outputs.APIService]):
         :param opts: Options that control how Pulumi treats the resource.
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: `metadata`. The API does not describe it.
         :param spec: Spec contains information for locating and communicating with a server"""
     @_Overload
     def __init__(self, resource_name: str, args: APIServiceInitArgs | None = None, opts: _ResourceOptions | None = None) -> None:
@@ -291,14 +298,15 @@ class APIService(_KindResource[_Apiregistration_V1Beta1_Outputs.APIService]):
     def kind(self) -> _Output[_Literal['APIService']]:
         """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
     @property
-    def metadata(self) -> _Output[_Meta_V1_Outputs.ObjectMeta]: ...
+    def metadata(self) -> _Output[_Meta_V1_Outputs.ObjectMeta]:
+        """`metadata`. The API does not describe it."""
     @property
     def spec(self) -> _Output[_Apiregistration_V1Beta1_Outputs.APIServiceSpec]:
         """Spec contains information for locating and communicating with a server"""
     @property
     def status(self) -> _Output[_Apiregistration_V1Beta1_Outputs.APIServiceStatus | None]:
         """Status contains derived information about an API server"""
-_APIServiceListInput: _TypeAlias = _InputList[_InputObject[APIServiceArgsDict, APIServiceArgs]]
+_APIServiceListInput: _TypeAlias = _RequiredInputList[_InputObject[APIServiceArgsDict, APIServiceArgs]]
 _OptionalAPIServiceListLiteralInput: _TypeAlias = _Input[_Literal['APIServiceList', None]]
 _OptionalListMetaInput: _TypeAlias = _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
 
@@ -362,12 +370,14 @@ class APIServicePatchArgs(_Args):
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: `metadata`. The API does not describe it.
         :param spec: Spec contains information for locating and communicating with a server"""
     api_version: _OptionalApiregistrationK8sIoV1beta1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _OptionalAPIServiceLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
     metadata: _OptionalObjectMetaPatchInput
+    """`metadata`. The API does not describe it."""
     spec: _OptionalAPIServiceSpecPatchInput
     """Spec contains information for locating and communicating with a server"""
 
@@ -385,6 +395,7 @@ class APIServicePatch(_ManagedResource):
         :param opts: Options that control how Pulumi treats the resource.
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: `metadata`. The API does not describe it.
         :param spec: Spec contains information for locating and communicating with a server"""
     @_Overload
     def __init__(self, resource_name: str, args: APIServicePatchArgs | None = None, opts: _ResourceOptions | None = None) -> None:
@@ -402,7 +413,8 @@ class APIServicePatch(_ManagedResource):
     def kind(self) -> _Output[_Literal['APIService'] | None]:
         """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
     @property
-    def metadata(self) -> _Output[_Meta_V1_Outputs.ObjectMetaPatch | None]: ...
+    def metadata(self) -> _Output[_Meta_V1_Outputs.ObjectMetaPatch | None]:
+        """`metadata`. The API does not describe it."""
     @property
     def spec(self) -> _Output[_Apiregistration_V1Beta1_Outputs.APIServiceSpecPatch | None]:
         """Spec contains information for locating and communicating with a server"""

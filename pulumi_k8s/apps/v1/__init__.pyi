@@ -14,6 +14,7 @@ from pulumi_k8s._overlays.lists import ListResource as _ListResource
 from pulumi_k8s._runtime.args import Args as _Args
 from pulumi_k8s._runtime.hints import InputList as _InputList
 from pulumi_k8s._runtime.hints import InputObject as _InputObject
+from pulumi_k8s._runtime.hints import RequiredInputList as _RequiredInputList
 from pulumi_k8s._runtime.resources import KindResource as _KindResource
 from pulumi_k8s._runtime.resources import ManagedResource as _ManagedResource
 from typing import Any as _Any
@@ -1341,7 +1342,7 @@ class ControllerRevision(_KindResource[_Apps_V1_Outputs.ControllerRevision]):
     @property
     def revision(self) -> _Output[int]:
         """Revision indicates the revision of the state represented by Data."""
-_ControllerRevisionListInput: _TypeAlias = _InputList[_InputObject[ControllerRevisionArgsDict, ControllerRevisionArgs]]
+_ControllerRevisionListInput: _TypeAlias = _RequiredInputList[_InputObject[ControllerRevisionArgsDict, ControllerRevisionArgs]]
 _OptionalControllerRevisionListLiteralInput: _TypeAlias = _Input[_Literal['ControllerRevisionList', None]]
 _OptionalListMetaInput: _TypeAlias = _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
 
@@ -1513,7 +1514,7 @@ class DaemonSet(_KindResource[_Apps_V1_Outputs.DaemonSet]):
     @property
     def status(self) -> _Output[_Apps_V1_Outputs.DaemonSetStatus | None]:
         """The current status of this daemon set. This data may be out of date by some window of time. Populated by the system. Read-only. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-_DaemonSetListInput: _TypeAlias = _InputList[_InputObject[DaemonSetArgsDict, DaemonSetArgs]]
+_DaemonSetListInput: _TypeAlias = _RequiredInputList[_InputObject[DaemonSetArgsDict, DaemonSetArgs]]
 _OptionalDaemonSetListLiteralInput: _TypeAlias = _Input[_Literal['DaemonSetList', None]]
 
 class DaemonSetListArgs(_Args):
@@ -1680,7 +1681,7 @@ class Deployment(_KindResource[_Apps_V1_Outputs.Deployment]):
     @property
     def status(self) -> _Output[_Apps_V1_Outputs.DeploymentStatus | None]:
         """Most recently observed status of the Deployment."""
-_DeploymentListInput: _TypeAlias = _InputList[_InputObject[DeploymentArgsDict, DeploymentArgs]]
+_DeploymentListInput: _TypeAlias = _RequiredInputList[_InputObject[DeploymentArgsDict, DeploymentArgs]]
 _OptionalDeploymentListLiteralInput: _TypeAlias = _Input[_Literal['DeploymentList', None]]
 
 class DeploymentListArgs(_Args):
@@ -1847,7 +1848,7 @@ class ReplicaSet(_KindResource[_Apps_V1_Outputs.ReplicaSet]):
     @property
     def status(self) -> _Output[_Apps_V1_Outputs.ReplicaSetStatus | None]:
         """Status is the most recently observed status of the ReplicaSet. This data may be out of date by some window of time. Populated by the system. Read-only. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-_ReplicaSetListInput: _TypeAlias = _InputList[_InputObject[ReplicaSetArgsDict, ReplicaSetArgs]]
+_ReplicaSetListInput: _TypeAlias = _RequiredInputList[_InputObject[ReplicaSetArgsDict, ReplicaSetArgs]]
 _OptionalReplicaSetListLiteralInput: _TypeAlias = _Input[_Literal['ReplicaSetList', None]]
 
 class ReplicaSetListArgs(_Args):
@@ -2026,7 +2027,7 @@ class StatefulSet(_KindResource[_Apps_V1_Outputs.StatefulSet]):
     @property
     def status(self) -> _Output[_Apps_V1_Outputs.StatefulSetStatus | None]:
         """Status is the current status of Pods in this StatefulSet. This data may be out of date by some window of time."""
-_StatefulSetListInput: _TypeAlias = _InputList[_InputObject[StatefulSetArgsDict, StatefulSetArgs]]
+_StatefulSetListInput: _TypeAlias = _RequiredInputList[_InputObject[StatefulSetArgsDict, StatefulSetArgs]]
 _OptionalStatefulSetListLiteralInput: _TypeAlias = _Input[_Literal['StatefulSetList', None]]
 
 class StatefulSetListArgs(_Args):

@@ -11,30 +11,30 @@ from typing import Literal as _Literal
 
 class ControllerRevision(_OutputObject):
     """ControllerRevision implements an immutable snapshot of state data. Clients are responsible for serializing and deserializing the objects that contain their internal state. Once a ControllerRevision has been successfully created, it can not be updated. The API Server will fail validation of all requests that attempt to mutate the Data field. ControllerRevisions may, however, be deleted. Note that, due to its use by both the DaemonSet and StatefulSet controllers for update and rollback, this object is beta. However, it may be subject to name and representation changes in future releases, and clients should not depend on its stability. It is primarily for internal use by controllers."""
-    def __init__(self, *, data: _Any, api_version: _Literal['apps/v1'] | None = None, kind: _Literal['ControllerRevision'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, revision: int | None = None) -> None: ...
+    def __init__(self, *, data: _Any, api_version: _Literal['apps/v1'] | None = None, kind: _Literal['ControllerRevision'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, revision: int | _Any = None) -> None: ...
     data: _Final[_Any]
     """Data is the serialized representation of the state."""
     api_version: _Final[_Literal['apps/v1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['ControllerRevision'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    revision: _Final[int | None]
+    revision: _Final[int | _Any]
     """Revision indicates the revision of the state represented by Data."""
 
 class DaemonSetCondition(_OutputObject):
     """DaemonSetCondition describes the state of a DaemonSet at a certain point."""
-    def __init__(self, *, last_transition_time: str | None = None, message: str | None = None, reason: str | None = None, status: str | None = None, type: str | None = None) -> None: ...
+    def __init__(self, *, last_transition_time: str | None = None, message: str | None = None, reason: str | None = None, status: str | _Any = None, type: str | _Any = None) -> None: ...
     last_transition_time: _Final[str | None]
     """Last time the condition transitioned from one status to another."""
     message: _Final[str | None]
     """A human readable message indicating details about the transition."""
     reason: _Final[str | None]
     """The reason for the condition's last transition."""
-    status: _Final[str | None]
+    status: _Final[str | _Any]
     """Status of the condition, one of True, False, Unknown."""
-    type: _Final[str | None]
+    type: _Final[str | _Any]
     """Type of DaemonSet condition."""
 
 class DaemonSetConditionPatch(_OutputObject):
@@ -161,21 +161,21 @@ class DaemonSetSpecPatch(_OutputObject):
 
 class DaemonSet(_OutputObject):
     """DaemonSet represents the configuration of a daemon set."""
-    def __init__(self, *, spec: DaemonSetSpec, api_version: _Literal['apps/v1'] | None = None, kind: _Literal['DaemonSet'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, status: DaemonSetStatus | None = None) -> None: ...
+    def __init__(self, *, spec: DaemonSetSpec, api_version: _Literal['apps/v1'] | None = None, kind: _Literal['DaemonSet'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, status: DaemonSetStatus | _Any = None) -> None: ...
     spec: _Final[DaemonSetSpec]
     """The desired behavior of this daemon set. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
     api_version: _Final[_Literal['apps/v1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['DaemonSet'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    status: _Final[DaemonSetStatus | None]
+    status: _Final[DaemonSetStatus | _Any]
     """The current status of this daemon set. This data may be out of date by some window of time. Populated by the system. Read-only. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
 
 class DeploymentCondition(_OutputObject):
     """DeploymentCondition describes the state of a deployment at a certain point."""
-    def __init__(self, *, last_transition_time: str | None = None, last_update_time: str | None = None, message: str | None = None, reason: str | None = None, status: str | None = None, type: str | None = None) -> None: ...
+    def __init__(self, *, last_transition_time: str | None = None, last_update_time: str | None = None, message: str | None = None, reason: str | None = None, status: str | _Any = None, type: str | _Any = None) -> None: ...
     last_transition_time: _Final[str | None]
     """Last time the condition transitioned from one status to another."""
     last_update_time: _Final[str | None]
@@ -184,9 +184,9 @@ class DeploymentCondition(_OutputObject):
     """A human readable message indicating details about the transition."""
     reason: _Final[str | None]
     """The reason for the condition's last transition."""
-    status: _Final[str | None]
+    status: _Final[str | _Any]
     """Status of the condition, one of True, False, Unknown."""
-    type: _Final[str | None]
+    type: _Final[str | _Any]
     """Type of deployment condition."""
 
 class DeploymentConditionPatch(_OutputObject):
@@ -327,30 +327,30 @@ class DeploymentSpecPatch(_OutputObject):
 
 class Deployment(_OutputObject):
     """Deployment enables declarative updates for Pods and ReplicaSets."""
-    def __init__(self, *, spec: DeploymentSpec, api_version: _Literal['apps/v1'] | None = None, kind: _Literal['Deployment'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, status: DeploymentStatus | None = None) -> None: ...
+    def __init__(self, *, spec: DeploymentSpec, api_version: _Literal['apps/v1'] | None = None, kind: _Literal['Deployment'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, status: DeploymentStatus | _Any = None) -> None: ...
     spec: _Final[DeploymentSpec]
     """Specification of the desired behavior of the Deployment."""
     api_version: _Final[_Literal['apps/v1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['Deployment'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    status: _Final[DeploymentStatus | None]
+    status: _Final[DeploymentStatus | _Any]
     """Most recently observed status of the Deployment."""
 
 class ReplicaSetCondition(_OutputObject):
     """ReplicaSetCondition describes the state of a replica set at a certain point."""
-    def __init__(self, *, last_transition_time: str | None = None, message: str | None = None, reason: str | None = None, status: str | None = None, type: str | None = None) -> None: ...
+    def __init__(self, *, last_transition_time: str | None = None, message: str | None = None, reason: str | None = None, status: str | _Any = None, type: str | _Any = None) -> None: ...
     last_transition_time: _Final[str | None]
     """The last time the condition transitioned from one status to another."""
     message: _Final[str | None]
     """A human readable message indicating details about the transition."""
     reason: _Final[str | None]
     """The reason for the condition's last transition."""
-    status: _Final[str | None]
+    status: _Final[str | _Any]
     """Status of the condition, one of True, False, Unknown."""
-    type: _Final[str | None]
+    type: _Final[str | _Any]
     """Type of replica set condition."""
 
 class ReplicaSetConditionPatch(_OutputObject):
@@ -433,16 +433,16 @@ class ReplicaSetSpecPatch(_OutputObject):
 
 class ReplicaSet(_OutputObject):
     """ReplicaSet ensures that a specified number of pod replicas are running at any given time."""
-    def __init__(self, *, spec: ReplicaSetSpec, api_version: _Literal['apps/v1'] | None = None, kind: _Literal['ReplicaSet'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, status: ReplicaSetStatus | None = None) -> None: ...
+    def __init__(self, *, spec: ReplicaSetSpec, api_version: _Literal['apps/v1'] | None = None, kind: _Literal['ReplicaSet'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, status: ReplicaSetStatus | _Any = None) -> None: ...
     spec: _Final[ReplicaSetSpec]
     """Spec defines the specification of the desired behavior of the ReplicaSet. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
     api_version: _Final[_Literal['apps/v1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['ReplicaSet'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """If the Labels of a ReplicaSet are empty, they are defaulted to be the same as the Pod(s) that the ReplicaSet manages. Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    status: _Final[ReplicaSetStatus | None]
+    status: _Final[ReplicaSetStatus | _Any]
     """Status is the most recently observed status of the ReplicaSet. This data may be out of date by some window of time. Populated by the system. Read-only. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
 
 class RollingUpdateStatefulSetStrategy(_OutputObject):
@@ -463,16 +463,16 @@ class RollingUpdateStatefulSetStrategyPatch(_OutputObject):
 
 class StatefulSetCondition(_OutputObject):
     """StatefulSetCondition describes the state of a statefulset at a certain point."""
-    def __init__(self, *, last_transition_time: str | None = None, message: str | None = None, reason: str | None = None, status: str | None = None, type: str | None = None) -> None: ...
+    def __init__(self, *, last_transition_time: str | None = None, message: str | None = None, reason: str | None = None, status: str | _Any = None, type: str | _Any = None) -> None: ...
     last_transition_time: _Final[str | None]
     """Last time the condition transitioned from one status to another."""
     message: _Final[str | None]
     """A human readable message indicating details about the transition."""
     reason: _Final[str | None]
     """The reason for the condition's last transition."""
-    status: _Final[str | None]
+    status: _Final[str | _Any]
     """Status of the condition, one of True, False, Unknown."""
-    type: _Final[str | None]
+    type: _Final[str | _Any]
     """Type of statefulset condition."""
 
 class StatefulSetConditionPatch(_OutputObject):
@@ -491,10 +491,10 @@ class StatefulSetConditionPatch(_OutputObject):
 
 class StatefulSetStatus(_OutputObject):
     """StatefulSetStatus represents the current state of a StatefulSet."""
-    def __init__(self, *, replicas: int, available_replicas: int | None = None, collision_count: int | None = None, conditions: _Sequence[StatefulSetCondition] | None = None, current_replicas: int | None = None, current_revision: str | None = None, observed_generation: int | None = None, ready_replicas: int | None = None, update_revision: str | None = None, updated_replicas: int | None = None) -> None: ...
+    def __init__(self, *, replicas: int, available_replicas: int | _Any = None, collision_count: int | None = None, conditions: _Sequence[StatefulSetCondition] | None = None, current_replicas: int | None = None, current_revision: str | None = None, observed_generation: int | None = None, ready_replicas: int | None = None, update_revision: str | None = None, updated_replicas: int | None = None) -> None: ...
     replicas: _Final[int]
     """replicas is the number of Pods created by the StatefulSet controller."""
-    available_replicas: _Final[int | None]
+    available_replicas: _Final[int | _Any]
     """Total number of available pods (ready for at least minReadySeconds) targeted by this statefulset."""
     collision_count: _Final[int | None]
     """collisionCount is the count of hash collisions for the StatefulSet. The StatefulSet controller uses this field as a collision avoidance mechanism when it needs to create the name for the newest ControllerRevision."""
@@ -589,7 +589,7 @@ class StatefulSetOrdinalsPatch(_OutputObject):
 
 class StatefulSetSpec(_OutputObject):
     """A StatefulSetSpec is the specification of a StatefulSet."""
-    def __init__(self, *, selector: _Meta_V1_Outputs.LabelSelector, template: _Core_V1_Outputs.PodTemplateSpec, min_ready_seconds: int | None = None, ordinals: StatefulSetOrdinals | None = None, persistent_volume_claim_retention_policy: StatefulSetPersistentVolumeClaimRetentionPolicy | None = None, pod_management_policy: str | None = None, replicas: int | None = None, revision_history_limit: int | None = None, service_name: str | None = None, update_strategy: StatefulSetUpdateStrategy | None = None, volume_claim_templates: _Sequence[_Core_V1_Outputs.PersistentVolumeClaim] | None = None) -> None: ...
+    def __init__(self, *, selector: _Meta_V1_Outputs.LabelSelector, template: _Core_V1_Outputs.PodTemplateSpec, min_ready_seconds: int | None = None, ordinals: StatefulSetOrdinals | None = None, persistent_volume_claim_retention_policy: StatefulSetPersistentVolumeClaimRetentionPolicy | None = None, pod_management_policy: str | None = None, replicas: int | None = None, revision_history_limit: int | None = None, service_name: str | _Any = None, update_strategy: StatefulSetUpdateStrategy | None = None, volume_claim_templates: _Sequence[_Core_V1_Outputs.PersistentVolumeClaim] | None = None) -> None: ...
     selector: _Final[_Meta_V1_Outputs.LabelSelector]
     """selector is a label query over pods that should match the replica count. It must match the pod template's labels. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors"""
     template: _Final[_Core_V1_Outputs.PodTemplateSpec]
@@ -606,7 +606,7 @@ class StatefulSetSpec(_OutputObject):
     """replicas is the desired number of replicas of the given Template. These are replicas in the sense that they are instantiations of the same Template, but individual replicas also have a consistent identity. If unspecified, defaults to 1."""
     revision_history_limit: _Final[int | None]
     """revisionHistoryLimit is the maximum number of revisions that will be maintained in the StatefulSet's revision history. The revision history consists of all revisions not represented by a currently applied StatefulSetSpec version. The default value is 10."""
-    service_name: _Final[str | None]
+    service_name: _Final[str | _Any]
     """serviceName is the name of the service that governs this StatefulSet. This service must exist before the StatefulSet, and is responsible for the network identity of the set. Pods get DNS/hostnames that follow the pattern: pod-specific-string.serviceName.default.svc.cluster.local where "pod-specific-string" is managed by the StatefulSet controller."""
     update_strategy: _Final[StatefulSetUpdateStrategy | None]
     """updateStrategy indicates the StatefulSetUpdateStrategy that will be employed to update Pods in the StatefulSet when a revision is made to Template."""
@@ -645,14 +645,14 @@ class StatefulSet(_OutputObject):
       - Storage: As many VolumeClaims as requested.
 
     The StatefulSet guarantees that a given network identity will always map to the same storage identity."""
-    def __init__(self, *, spec: StatefulSetSpec, api_version: _Literal['apps/v1'] | None = None, kind: _Literal['StatefulSet'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, status: StatefulSetStatus | None = None) -> None: ...
+    def __init__(self, *, spec: StatefulSetSpec, api_version: _Literal['apps/v1'] | None = None, kind: _Literal['StatefulSet'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, status: StatefulSetStatus | _Any = None) -> None: ...
     spec: _Final[StatefulSetSpec]
     """Spec defines the desired identities of pods in this set."""
     api_version: _Final[_Literal['apps/v1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['StatefulSet'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    status: _Final[StatefulSetStatus | None]
+    status: _Final[StatefulSetStatus | _Any]
     """Status is the current status of Pods in this StatefulSet. This data may be out of date by some window of time."""

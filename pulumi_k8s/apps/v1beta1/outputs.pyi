@@ -11,7 +11,7 @@ from typing import Literal as _Literal
 
 class ControllerRevision(_OutputObject):
     """DEPRECATED - This group version of ControllerRevision is deprecated by apps/v1beta2/ControllerRevision. See the release notes for more information. ControllerRevision implements an immutable snapshot of state data. Clients are responsible for serializing and deserializing the objects that contain their internal state. Once a ControllerRevision has been successfully created, it can not be updated. The API Server will fail validation of all requests that attempt to mutate the Data field. ControllerRevisions may, however, be deleted. Note that, due to its use by both the DaemonSet and StatefulSet controllers for update and rollback, this object is beta. However, it may be subject to name and representation changes in future releases, and clients should not depend on its stability. It is primarily for internal use by controllers."""
-    def __init__(self, *, revision: int, api_version: _Literal['apps/v1beta1'] | None = None, data: _Any = None, kind: _Literal['ControllerRevision'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None) -> None: ...
+    def __init__(self, *, revision: int, api_version: _Literal['apps/v1beta1'] | None = None, data: _Any = None, kind: _Literal['ControllerRevision'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None) -> None: ...
     revision: _Final[int]
     """Revision indicates the revision of the state represented by Data."""
     api_version: _Final[_Literal['apps/v1beta1'] | None]
@@ -20,7 +20,7 @@ class ControllerRevision(_OutputObject):
     """Data is the serialized representation of the state."""
     kind: _Final[_Literal['ControllerRevision'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
 
 class DeploymentCondition(_OutputObject):
@@ -185,16 +185,16 @@ class DeploymentSpecPatch(_OutputObject):
 
 class Deployment(_OutputObject):
     """DEPRECATED - This group version of Deployment is deprecated by apps/v1beta2/Deployment. See the release notes for more information. Deployment enables declarative updates for Pods and ReplicaSets."""
-    def __init__(self, *, api_version: _Literal['apps/v1beta1'] | None = None, kind: _Literal['Deployment'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: DeploymentSpec | None = None, status: DeploymentStatus | None = None) -> None: ...
+    def __init__(self, *, api_version: _Literal['apps/v1beta1'] | None = None, kind: _Literal['Deployment'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, spec: DeploymentSpec | _Any = None, status: DeploymentStatus | _Any = None) -> None: ...
     api_version: _Final[_Literal['apps/v1beta1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['Deployment'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """Standard object metadata."""
-    spec: _Final[DeploymentSpec | None]
+    spec: _Final[DeploymentSpec | _Any]
     """Specification of the desired behavior of the Deployment."""
-    status: _Final[DeploymentStatus | None]
+    status: _Final[DeploymentStatus | _Any]
     """Most recently observed status of the Deployment."""
 
 class RollingUpdateStatefulSetStrategy(_OutputObject):
@@ -342,13 +342,14 @@ class StatefulSet(_OutputObject):
      - Network: A single stable DNS and hostname.
      - Storage: As many VolumeClaims as requested.
     The StatefulSet guarantees that a given network identity will always map to the same storage identity."""
-    def __init__(self, *, api_version: _Literal['apps/v1beta1'] | None = None, kind: _Literal['StatefulSet'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: StatefulSetSpec | None = None, status: StatefulSetStatus | None = None) -> None: ...
+    def __init__(self, *, api_version: _Literal['apps/v1beta1'] | None = None, kind: _Literal['StatefulSet'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, spec: StatefulSetSpec | _Any = None, status: StatefulSetStatus | _Any = None) -> None: ...
     api_version: _Final[_Literal['apps/v1beta1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['StatefulSet'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
-    spec: _Final[StatefulSetSpec | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
+    """`metadata`. The API does not describe it."""
+    spec: _Final[StatefulSetSpec | _Any]
     """Spec defines the desired identities of pods in this set."""
-    status: _Final[StatefulSetStatus | None]
+    status: _Final[StatefulSetStatus | _Any]
     """Status is the current status of Pods in this StatefulSet. This data may be out of date by some window of time."""

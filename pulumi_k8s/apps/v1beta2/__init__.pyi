@@ -14,6 +14,7 @@ from pulumi_k8s._overlays.lists import ListResource as _ListResource
 from pulumi_k8s._runtime.args import Args as _Args
 from pulumi_k8s._runtime.hints import InputList as _InputList
 from pulumi_k8s._runtime.hints import InputObject as _InputObject
+from pulumi_k8s._runtime.hints import RequiredInputList as _RequiredInputList
 from pulumi_k8s._runtime.resources import KindResource as _KindResource
 from pulumi_k8s._runtime.resources import ManagedResource as _ManagedResource
 from typing import Any as _Any
@@ -1088,6 +1089,7 @@ class StatefulSetArgs(_Args):
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: `metadata`. The API does not describe it.
         :param spec: Spec defines the desired identities of pods in this set.
         :param status: Status is the current status of Pods in this StatefulSet. This data may be out of date by some window of time."""
     api_version: _OptionalAppsV1beta2LiteralInput
@@ -1095,6 +1097,7 @@ class StatefulSetArgs(_Args):
     kind: _OptionalStatefulSetLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
     metadata: _OptionalObjectMetaInput
+    """`metadata`. The API does not describe it."""
     spec: _OptionalStatefulSetSpecInput
     """Spec defines the desired identities of pods in this set."""
     status: _OptionalStatefulSetStatusInput
@@ -1110,6 +1113,7 @@ class StatefulSetArgsDict(_TypedDict, total=False):
     kind: _OptionalStatefulSetLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
     metadata: _OptionalObjectMetaInput
+    """`metadata`. The API does not describe it."""
     spec: _OptionalStatefulSetSpecInput
     """Spec defines the desired identities of pods in this set."""
     status: _OptionalStatefulSetStatusInput
@@ -1171,7 +1175,7 @@ class ControllerRevision(_KindResource[_Apps_V1Beta2_Outputs.ControllerRevision]
     @property
     def revision(self) -> _Output[int]:
         """Revision indicates the revision of the state represented by Data."""
-_ControllerRevisionListInput: _TypeAlias = _InputList[_InputObject[ControllerRevisionArgsDict, ControllerRevisionArgs]]
+_ControllerRevisionListInput: _TypeAlias = _RequiredInputList[_InputObject[ControllerRevisionArgsDict, ControllerRevisionArgs]]
 _OptionalControllerRevisionListLiteralInput: _TypeAlias = _Input[_Literal['ControllerRevisionList', None]]
 _OptionalListMetaInput: _TypeAlias = _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
 
@@ -1342,7 +1346,7 @@ class DaemonSet(_KindResource[_Apps_V1Beta2_Outputs.DaemonSet]):
     @property
     def status(self) -> _Output[_Apps_V1Beta2_Outputs.DaemonSetStatus | None]:
         """The current status of this daemon set. This data may be out of date by some window of time. Populated by the system. Read-only. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-_DaemonSetListInput: _TypeAlias = _InputList[_InputObject[DaemonSetArgsDict, DaemonSetArgs]]
+_DaemonSetListInput: _TypeAlias = _RequiredInputList[_InputObject[DaemonSetArgsDict, DaemonSetArgs]]
 _OptionalDaemonSetListLiteralInput: _TypeAlias = _Input[_Literal['DaemonSetList', None]]
 
 class DaemonSetListArgs(_Args):
@@ -1508,7 +1512,7 @@ class Deployment(_KindResource[_Apps_V1Beta2_Outputs.Deployment]):
     @property
     def status(self) -> _Output[_Apps_V1Beta2_Outputs.DeploymentStatus | None]:
         """Most recently observed status of the Deployment."""
-_DeploymentListInput: _TypeAlias = _InputList[_InputObject[DeploymentArgsDict, DeploymentArgs]]
+_DeploymentListInput: _TypeAlias = _RequiredInputList[_InputObject[DeploymentArgsDict, DeploymentArgs]]
 _OptionalDeploymentListLiteralInput: _TypeAlias = _Input[_Literal['DeploymentList', None]]
 
 class DeploymentListArgs(_Args):
@@ -1674,7 +1678,7 @@ class ReplicaSet(_KindResource[_Apps_V1Beta2_Outputs.ReplicaSet]):
     @property
     def status(self) -> _Output[_Apps_V1Beta2_Outputs.ReplicaSetStatus | None]:
         """Status is the most recently observed status of the ReplicaSet. This data may be out of date by some window of time. Populated by the system. Read-only. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-_ReplicaSetListInput: _TypeAlias = _InputList[_InputObject[ReplicaSetArgsDict, ReplicaSetArgs]]
+_ReplicaSetListInput: _TypeAlias = _RequiredInputList[_InputObject[ReplicaSetArgsDict, ReplicaSetArgs]]
 _OptionalReplicaSetListLiteralInput: _TypeAlias = _Input[_Literal['ReplicaSetList', None]]
 
 class ReplicaSetListArgs(_Args):
@@ -1795,12 +1799,14 @@ class StatefulSetInitArgs(_Args):
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: `metadata`. The API does not describe it.
         :param spec: Spec defines the desired identities of pods in this set."""
     api_version: _OptionalAppsV1beta2LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _OptionalStatefulSetLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
     metadata: _OptionalObjectMetaInput
+    """`metadata`. The API does not describe it."""
     spec: _OptionalStatefulSetSpecInput
     """Spec defines the desired identities of pods in this set."""
 
@@ -1820,6 +1826,7 @@ class StatefulSet(_KindResource[_Apps_V1Beta2_Outputs.StatefulSet]):
         :param opts: Options that control how Pulumi treats the resource.
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: `metadata`. The API does not describe it.
         :param spec: Spec defines the desired identities of pods in this set."""
     @_Overload
     def __init__(self, resource_name: str, args: StatefulSetInitArgs | None = None, opts: _ResourceOptions | None = None) -> None:
@@ -1838,14 +1845,15 @@ class StatefulSet(_KindResource[_Apps_V1Beta2_Outputs.StatefulSet]):
     def kind(self) -> _Output[_Literal['StatefulSet']]:
         """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
     @property
-    def metadata(self) -> _Output[_Meta_V1_Outputs.ObjectMeta]: ...
+    def metadata(self) -> _Output[_Meta_V1_Outputs.ObjectMeta]:
+        """`metadata`. The API does not describe it."""
     @property
     def spec(self) -> _Output[_Apps_V1Beta2_Outputs.StatefulSetSpec]:
         """Spec defines the desired identities of pods in this set."""
     @property
     def status(self) -> _Output[_Apps_V1Beta2_Outputs.StatefulSetStatus | None]:
         """Status is the current status of Pods in this StatefulSet. This data may be out of date by some window of time."""
-_StatefulSetListInput: _TypeAlias = _InputList[_InputObject[StatefulSetArgsDict, StatefulSetArgs]]
+_StatefulSetListInput: _TypeAlias = _RequiredInputList[_InputObject[StatefulSetArgsDict, StatefulSetArgs]]
 _OptionalStatefulSetListLiteralInput: _TypeAlias = _Input[_Literal['StatefulSetList', None]]
 
 class StatefulSetListArgs(_Args):
@@ -1907,12 +1915,14 @@ class StatefulSetPatchArgs(_Args):
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: `metadata`. The API does not describe it.
         :param spec: Spec defines the desired identities of pods in this set."""
     api_version: _OptionalAppsV1beta2LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _OptionalStatefulSetLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
     metadata: _OptionalObjectMetaPatchInput
+    """`metadata`. The API does not describe it."""
     spec: _OptionalStatefulSetSpecPatchInput
     """Spec defines the desired identities of pods in this set."""
 
@@ -1936,6 +1946,7 @@ class StatefulSetPatch(_ManagedResource):
         :param opts: Options that control how Pulumi treats the resource.
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: `metadata`. The API does not describe it.
         :param spec: Spec defines the desired identities of pods in this set."""
     @_Overload
     def __init__(self, resource_name: str, args: StatefulSetPatchArgs | None = None, opts: _ResourceOptions | None = None) -> None:
@@ -1956,7 +1967,8 @@ class StatefulSetPatch(_ManagedResource):
     def kind(self) -> _Output[_Literal['StatefulSet'] | None]:
         """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
     @property
-    def metadata(self) -> _Output[_Meta_V1_Outputs.ObjectMetaPatch | None]: ...
+    def metadata(self) -> _Output[_Meta_V1_Outputs.ObjectMetaPatch | None]:
+        """`metadata`. The API does not describe it."""
     @property
     def spec(self) -> _Output[_Apps_V1Beta2_Outputs.StatefulSetSpecPatch | None]:
         """Spec defines the desired identities of pods in this set."""

@@ -142,11 +142,12 @@ class AuditSinkSpecPatch(_OutputObject):
 
 class AuditSink(_OutputObject):
     """AuditSink represents a cluster level audit sink"""
-    def __init__(self, *, api_version: _Literal['auditregistration.k8s.io/v1alpha1'] | None = None, kind: _Literal['AuditSink'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: AuditSinkSpec | None = None) -> None: ...
+    def __init__(self, *, api_version: _Literal['auditregistration.k8s.io/v1alpha1'] | None = None, kind: _Literal['AuditSink'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, spec: AuditSinkSpec | _Any = None) -> None: ...
     api_version: _Final[_Literal['auditregistration.k8s.io/v1alpha1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['AuditSink'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
-    spec: _Final[AuditSinkSpec | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
+    """`metadata`. The API does not describe it."""
+    spec: _Final[AuditSinkSpec | _Any]
     """Spec defines the audit configuration spec"""

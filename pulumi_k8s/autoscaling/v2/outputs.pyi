@@ -500,14 +500,14 @@ class HorizontalPodAutoscalerSpecPatch(_OutputObject):
 
 class HorizontalPodAutoscaler(_OutputObject):
     """HorizontalPodAutoscaler is the configuration for a horizontal pod autoscaler, which automatically manages the replica count of any resource implementing the scale subresource based on the metrics specified."""
-    def __init__(self, *, spec: HorizontalPodAutoscalerSpec, api_version: _Literal['autoscaling/v2'] | None = None, kind: _Literal['HorizontalPodAutoscaler'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, status: HorizontalPodAutoscalerStatus | None = None) -> None: ...
+    def __init__(self, *, spec: HorizontalPodAutoscalerSpec, api_version: _Literal['autoscaling/v2'] | None = None, kind: _Literal['HorizontalPodAutoscaler'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, status: HorizontalPodAutoscalerStatus | _Any = None) -> None: ...
     spec: _Final[HorizontalPodAutoscalerSpec]
     """spec is the specification for the behaviour of the autoscaler. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status."""
     api_version: _Final[_Literal['autoscaling/v2'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['HorizontalPodAutoscaler'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    status: _Final[HorizontalPodAutoscalerStatus | None]
+    status: _Final[HorizontalPodAutoscalerStatus | _Any]
     """status is the current information about the autoscaler."""

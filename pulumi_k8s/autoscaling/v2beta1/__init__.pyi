@@ -13,6 +13,7 @@ from pulumi_k8s._overlays.lists import ListResource as _ListResource
 from pulumi_k8s._runtime.args import Args as _Args
 from pulumi_k8s._runtime.hints import InputList as _InputList
 from pulumi_k8s._runtime.hints import InputObject as _InputObject
+from pulumi_k8s._runtime.hints import RequiredInputList as _RequiredInputList
 from pulumi_k8s._runtime.resources import KindResource as _KindResource
 from pulumi_k8s._runtime.resources import ManagedResource as _ManagedResource
 from typing import Any as _Any
@@ -858,7 +859,7 @@ class HorizontalPodAutoscaler(_KindResource[_Autoscaling_V2Beta1_Outputs.Horizon
     @property
     def status(self) -> _Output[_Autoscaling_V2Beta1_Outputs.HorizontalPodAutoscalerStatus | None]:
         """status is the current information about the autoscaler."""
-_HorizontalPodAutoscalerListInput: _TypeAlias = _InputList[_InputObject[HorizontalPodAutoscalerArgsDict, HorizontalPodAutoscalerArgs]]
+_HorizontalPodAutoscalerListInput: _TypeAlias = _RequiredInputList[_InputObject[HorizontalPodAutoscalerArgsDict, HorizontalPodAutoscalerArgs]]
 _OptionalHorizontalPodAutoscalerListLiteralInput: _TypeAlias = _Input[_Literal['HorizontalPodAutoscalerList', None]]
 _OptionalListMetaInput: _TypeAlias = _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
 

@@ -254,12 +254,12 @@ class HorizontalPodAutoscalerConditionPatch(_OutputObject):
 
 class HorizontalPodAutoscalerStatus(_OutputObject):
     """HorizontalPodAutoscalerStatus describes the current status of a horizontal pod autoscaler."""
-    def __init__(self, *, current_replicas: int, desired_replicas: int, conditions: _Sequence[HorizontalPodAutoscalerCondition] | None = None, current_metrics: _Sequence[MetricStatus] | None = None, last_scale_time: str | None = None, observed_generation: int | None = None) -> None: ...
+    def __init__(self, *, current_replicas: int, desired_replicas: int, conditions: _Sequence[HorizontalPodAutoscalerCondition] | _Any = None, current_metrics: _Sequence[MetricStatus] | None = None, last_scale_time: str | None = None, observed_generation: int | None = None) -> None: ...
     current_replicas: _Final[int]
     """currentReplicas is current number of replicas of pods managed by this autoscaler, as last seen by the autoscaler."""
     desired_replicas: _Final[int]
     """desiredReplicas is the desired number of replicas of pods managed by this autoscaler, as last calculated by the autoscaler."""
-    conditions: _Final[_Sequence[HorizontalPodAutoscalerCondition] | None]
+    conditions: _Final[_Sequence[HorizontalPodAutoscalerCondition] | _Any]
     """conditions is the set of conditions required for this autoscaler to scale its target, and indicates whether or not those conditions are met."""
     current_metrics: _Final[_Sequence[MetricStatus] | None]
     """currentMetrics is the last read state of the metrics used by this autoscaler."""
@@ -410,14 +410,14 @@ class HorizontalPodAutoscalerSpecPatch(_OutputObject):
 
 class HorizontalPodAutoscaler(_OutputObject):
     """HorizontalPodAutoscaler is the configuration for a horizontal pod autoscaler, which automatically manages the replica count of any resource implementing the scale subresource based on the metrics specified."""
-    def __init__(self, *, api_version: _Literal['autoscaling/v2beta1'] | None = None, kind: _Literal['HorizontalPodAutoscaler'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: HorizontalPodAutoscalerSpec | None = None, status: HorizontalPodAutoscalerStatus | None = None) -> None: ...
+    def __init__(self, *, api_version: _Literal['autoscaling/v2beta1'] | None = None, kind: _Literal['HorizontalPodAutoscaler'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, spec: HorizontalPodAutoscalerSpec | _Any = None, status: HorizontalPodAutoscalerStatus | _Any = None) -> None: ...
     api_version: _Final[_Literal['autoscaling/v2beta1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['HorizontalPodAutoscaler'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _Final[HorizontalPodAutoscalerSpec | None]
+    spec: _Final[HorizontalPodAutoscalerSpec | _Any]
     """spec is the specification for the behaviour of the autoscaler. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status."""
-    status: _Final[HorizontalPodAutoscalerStatus | None]
+    status: _Final[HorizontalPodAutoscalerStatus | _Any]
     """status is the current information about the autoscaler."""

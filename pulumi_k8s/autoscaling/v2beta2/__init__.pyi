@@ -13,6 +13,7 @@ from pulumi_k8s._overlays.lists import ListResource as _ListResource
 from pulumi_k8s._runtime.args import Args as _Args
 from pulumi_k8s._runtime.hints import InputList as _InputList
 from pulumi_k8s._runtime.hints import InputObject as _InputObject
+from pulumi_k8s._runtime.hints import RequiredInputList as _RequiredInputList
 from pulumi_k8s._runtime.resources import KindResource as _KindResource
 from pulumi_k8s._runtime.resources import ManagedResource as _ManagedResource
 from typing import Any as _Any
@@ -474,10 +475,12 @@ class ObjectMetricStatusArgs(_Args):
         """ObjectMetricStatus indicates the current value of a metric describing a kubernetes object (for example, hits-per-second on an Ingress object).
 
         :param current: current contains the current value for the given metric
+        :param described_object: `describedObject`. The API does not describe it.
         :param metric: metric identifies the target metric by name and selector"""
     current: _MetricValueStatusInput
     """current contains the current value for the given metric"""
     described_object: _CrossVersionObjectReferenceInput
+    """`describedObject`. The API does not describe it."""
     metric: _MetricIdentifierInput
     """metric identifies the target metric by name and selector"""
 
@@ -486,6 +489,7 @@ class ObjectMetricStatusArgsDict(_TypedDict, total=False):
     current: _Required[_MetricValueStatusInput]
     """current contains the current value for the given metric"""
     described_object: _Required[_CrossVersionObjectReferenceInput]
+    """`describedObject`. The API does not describe it."""
     metric: _Required[_MetricIdentifierInput]
     """metric identifies the target metric by name and selector"""
 _OptionalContainerResourceMetricStatusInput: _TypeAlias = _InputObject[ContainerResourceMetricStatusArgsDict, ContainerResourceMetricStatusArgs] | None
@@ -689,9 +693,11 @@ class ObjectMetricSourceArgs(_Args):
     def __init__(self, *, described_object: _CrossVersionObjectReferenceInput, metric: _MetricIdentifierInput, target: _MetricTargetInput) -> None:
         """ObjectMetricSource indicates how to scale on a metric describing a kubernetes object (for example, hits-per-second on an Ingress object).
 
+        :param described_object: `describedObject`. The API does not describe it.
         :param metric: metric identifies the target metric by name and selector
         :param target: target specifies the target value for the given metric"""
     described_object: _CrossVersionObjectReferenceInput
+    """`describedObject`. The API does not describe it."""
     metric: _MetricIdentifierInput
     """metric identifies the target metric by name and selector"""
     target: _MetricTargetInput
@@ -700,6 +706,7 @@ class ObjectMetricSourceArgs(_Args):
 class ObjectMetricSourceArgsDict(_TypedDict, total=False):
     """ObjectMetricSource indicates how to scale on a metric describing a kubernetes object (for example, hits-per-second on an Ingress object)."""
     described_object: _Required[_CrossVersionObjectReferenceInput]
+    """`describedObject`. The API does not describe it."""
     metric: _Required[_MetricIdentifierInput]
     """metric identifies the target metric by name and selector"""
     target: _Required[_MetricTargetInput]
@@ -711,9 +718,11 @@ class ObjectMetricSourcePatchArgs(_Args):
     def __init__(self, *, described_object: _OptionalCrossVersionObjectReferencePatchInput = None, metric: _OptionalMetricIdentifierPatchInput = None, target: _OptionalMetricTargetPatchInput = None) -> None:
         """ObjectMetricSource indicates how to scale on a metric describing a kubernetes object (for example, hits-per-second on an Ingress object).
 
+        :param described_object: `describedObject`. The API does not describe it.
         :param metric: metric identifies the target metric by name and selector
         :param target: target specifies the target value for the given metric"""
     described_object: _OptionalCrossVersionObjectReferencePatchInput
+    """`describedObject`. The API does not describe it."""
     metric: _OptionalMetricIdentifierPatchInput
     """metric identifies the target metric by name and selector"""
     target: _OptionalMetricTargetPatchInput
@@ -722,6 +731,7 @@ class ObjectMetricSourcePatchArgs(_Args):
 class ObjectMetricSourcePatchArgsDict(_TypedDict, total=False):
     """ObjectMetricSource indicates how to scale on a metric describing a kubernetes object (for example, hits-per-second on an Ingress object)."""
     described_object: _OptionalCrossVersionObjectReferencePatchInput
+    """`describedObject`. The API does not describe it."""
     metric: _OptionalMetricIdentifierPatchInput
     """metric identifies the target metric by name and selector"""
     target: _OptionalMetricTargetPatchInput
@@ -1036,7 +1046,7 @@ class HorizontalPodAutoscaler(_KindResource[_Autoscaling_V2Beta2_Outputs.Horizon
     @property
     def status(self) -> _Output[_Autoscaling_V2Beta2_Outputs.HorizontalPodAutoscalerStatus | None]:
         """status is the current information about the autoscaler."""
-_HorizontalPodAutoscalerListInput: _TypeAlias = _InputList[_InputObject[HorizontalPodAutoscalerArgsDict, HorizontalPodAutoscalerArgs]]
+_HorizontalPodAutoscalerListInput: _TypeAlias = _RequiredInputList[_InputObject[HorizontalPodAutoscalerArgsDict, HorizontalPodAutoscalerArgs]]
 _OptionalHorizontalPodAutoscalerListLiteralInput: _TypeAlias = _Input[_Literal['HorizontalPodAutoscalerList', None]]
 _OptionalListMetaInput: _TypeAlias = _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
 

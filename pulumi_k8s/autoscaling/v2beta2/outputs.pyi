@@ -238,6 +238,7 @@ class ObjectMetricStatus(_OutputObject):
     current: _Final[MetricValueStatus]
     """current contains the current value for the given metric"""
     described_object: _Final[CrossVersionObjectReference]
+    """`describedObject`. The API does not describe it."""
     metric: _Final[MetricIdentifier]
     """metric identifies the target metric by name and selector"""
 
@@ -247,6 +248,7 @@ class ObjectMetricStatusPatch(_OutputObject):
     current: _Final[MetricValueStatusPatch | None]
     """current contains the current value for the given metric"""
     described_object: _Final[CrossVersionObjectReferencePatch | None]
+    """`describedObject`. The API does not describe it."""
     metric: _Final[MetricIdentifierPatch | None]
     """metric identifies the target metric by name and selector"""
 
@@ -312,12 +314,12 @@ class HorizontalPodAutoscalerConditionPatch(_OutputObject):
 
 class HorizontalPodAutoscalerStatus(_OutputObject):
     """HorizontalPodAutoscalerStatus describes the current status of a horizontal pod autoscaler."""
-    def __init__(self, *, current_replicas: int, desired_replicas: int, conditions: _Sequence[HorizontalPodAutoscalerCondition] | None = None, current_metrics: _Sequence[MetricStatus] | None = None, last_scale_time: str | None = None, observed_generation: int | None = None) -> None: ...
+    def __init__(self, *, current_replicas: int, desired_replicas: int, conditions: _Sequence[HorizontalPodAutoscalerCondition] | _Any = None, current_metrics: _Sequence[MetricStatus] | None = None, last_scale_time: str | None = None, observed_generation: int | None = None) -> None: ...
     current_replicas: _Final[int]
     """currentReplicas is current number of replicas of pods managed by this autoscaler, as last seen by the autoscaler."""
     desired_replicas: _Final[int]
     """desiredReplicas is the desired number of replicas of pods managed by this autoscaler, as last calculated by the autoscaler."""
-    conditions: _Final[_Sequence[HorizontalPodAutoscalerCondition] | None]
+    conditions: _Final[_Sequence[HorizontalPodAutoscalerCondition] | _Any]
     """conditions is the set of conditions required for this autoscaler to scale its target, and indicates whether or not those conditions are met."""
     current_metrics: _Final[_Sequence[MetricStatus] | None]
     """currentMetrics is the last read state of the metrics used by this autoscaler."""
@@ -378,6 +380,7 @@ class ObjectMetricSource(_OutputObject):
     """ObjectMetricSource indicates how to scale on a metric describing a kubernetes object (for example, hits-per-second on an Ingress object)."""
     def __init__(self, *, described_object: CrossVersionObjectReference, metric: MetricIdentifier, target: MetricTarget) -> None: ...
     described_object: _Final[CrossVersionObjectReference]
+    """`describedObject`. The API does not describe it."""
     metric: _Final[MetricIdentifier]
     """metric identifies the target metric by name and selector"""
     target: _Final[MetricTarget]
@@ -387,6 +390,7 @@ class ObjectMetricSourcePatch(_OutputObject):
     """ObjectMetricSource indicates how to scale on a metric describing a kubernetes object (for example, hits-per-second on an Ingress object)."""
     def __init__(self, *, described_object: CrossVersionObjectReferencePatch | None = None, metric: MetricIdentifierPatch | None = None, target: MetricTargetPatch | None = None) -> None: ...
     described_object: _Final[CrossVersionObjectReferencePatch | None]
+    """`describedObject`. The API does not describe it."""
     metric: _Final[MetricIdentifierPatch | None]
     """metric identifies the target metric by name and selector"""
     target: _Final[MetricTargetPatch | None]
@@ -476,14 +480,14 @@ class HorizontalPodAutoscalerSpecPatch(_OutputObject):
 
 class HorizontalPodAutoscaler(_OutputObject):
     """HorizontalPodAutoscaler is the configuration for a horizontal pod autoscaler, which automatically manages the replica count of any resource implementing the scale subresource based on the metrics specified."""
-    def __init__(self, *, api_version: _Literal['autoscaling/v2beta2'] | None = None, kind: _Literal['HorizontalPodAutoscaler'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: HorizontalPodAutoscalerSpec | None = None, status: HorizontalPodAutoscalerStatus | None = None) -> None: ...
+    def __init__(self, *, api_version: _Literal['autoscaling/v2beta2'] | None = None, kind: _Literal['HorizontalPodAutoscaler'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, spec: HorizontalPodAutoscalerSpec | _Any = None, status: HorizontalPodAutoscalerStatus | _Any = None) -> None: ...
     api_version: _Final[_Literal['autoscaling/v2beta2'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['HorizontalPodAutoscaler'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _Final[HorizontalPodAutoscalerSpec | None]
+    spec: _Final[HorizontalPodAutoscalerSpec | _Any]
     """spec is the specification for the behaviour of the autoscaler. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status."""
-    status: _Final[HorizontalPodAutoscalerStatus | None]
+    status: _Final[HorizontalPodAutoscalerStatus | _Any]
     """status is the current information about the autoscaler."""

@@ -15,6 +15,7 @@ from pulumi_k8s._overlays.lists import ListResource as _ListResource
 from pulumi_k8s._runtime.args import Args as _Args
 from pulumi_k8s._runtime.hints import InputList as _InputList
 from pulumi_k8s._runtime.hints import InputObject as _InputObject
+from pulumi_k8s._runtime.hints import RequiredInputList as _RequiredInputList
 from pulumi_k8s._runtime.resources import KindResource as _KindResource
 from pulumi_k8s._runtime.resources import ManagedResource as _ManagedResource
 from typing import Any as _Any
@@ -88,7 +89,7 @@ class SuccessPolicyRulePatchArgsDict(_TypedDict, total=False):
     """succeededCount specifies the minimal required size of the actual set of the succeeded indexes for the Job. When succeededCount is used along with succeededIndexes, the check is constrained only to the set of indexes specified by succeededIndexes. For example, given that succeededIndexes is "1-4", succeededCount is "3", and completed indexes are "1", "3", and "5", the Job isn't declared as succeeded because only "1" and "3" indexes are considered in that rules. When this field is null, this doesn't default to any value and is never evaluated at any time. When specified it needs to be a positive integer."""
     succeeded_indexes: _OptionalStringInput
     """succeededIndexes specifies the set of indexes which need to be contained in the actual set of the succeeded indexes for the Job. The list of indexes must be within 0 to ".spec.completions-1" and must not contain duplicates. At least one element is required. The indexes are represented as intervals separated by commas. The intervals can be a decimal integer or a pair of decimal integers separated by a hyphen. The number are listed in represented by the first and last element of the series, separated by a hyphen. For example, if the completed indexes are 1, 3, 4, 5 and 7, they are represented as "1,3-5,7". When this field is null, this field doesn't default to any value and is never evaluated at any time."""
-_SuccessPolicyRuleListInput: _TypeAlias = _InputList[_InputObject[SuccessPolicyRuleArgsDict, SuccessPolicyRuleArgs]]
+_SuccessPolicyRuleListInput: _TypeAlias = _RequiredInputList[_InputObject[SuccessPolicyRuleArgsDict, SuccessPolicyRuleArgs]]
 
 class SuccessPolicyArgs(_Args):
     """SuccessPolicy describes when a Job can be declared as succeeded based on the success of some indexes."""
@@ -433,7 +434,7 @@ class PodFailurePolicyRulePatchArgsDict(_TypedDict, total=False):
     """Represents the requirement on the container exit codes."""
     on_pod_conditions: _OptionalPodFailurePolicyOnPodConditionsPatternPatchListInput
     """Represents the requirement on the pod conditions. The requirement is represented as a list of pod condition patterns. The requirement is satisfied if at least one pattern matches an actual pod condition. At most 20 elements are allowed."""
-_PodFailurePolicyRuleListInput: _TypeAlias = _InputList[_InputObject[PodFailurePolicyRuleArgsDict, PodFailurePolicyRuleArgs]]
+_PodFailurePolicyRuleListInput: _TypeAlias = _RequiredInputList[_InputObject[PodFailurePolicyRuleArgsDict, PodFailurePolicyRuleArgs]]
 
 class PodFailurePolicyArgs(_Args):
     """PodFailurePolicy describes how failed pods influence the backoffLimit."""
@@ -1174,7 +1175,7 @@ class CronJob(_KindResource[_Batch_V1_Outputs.CronJob]):
     @property
     def status(self) -> _Output[_Batch_V1_Outputs.CronJobStatus | None]:
         """Current status of a cron job. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-_CronJobListInput: _TypeAlias = _InputList[_InputObject[CronJobArgsDict, CronJobArgs]]
+_CronJobListInput: _TypeAlias = _RequiredInputList[_InputObject[CronJobArgsDict, CronJobArgs]]
 _OptionalCronJobListLiteralInput: _TypeAlias = _Input[_Literal['CronJobList', None]]
 _OptionalListMetaInput: _TypeAlias = _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
 
@@ -1341,7 +1342,7 @@ class Job(_KindResource[_Batch_V1_Outputs.Job]):
     @property
     def status(self) -> _Output[_Batch_V1_Outputs.JobStatus | None]:
         """Current status of a job. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-_JobListInput: _TypeAlias = _InputList[_InputObject[JobArgsDict, JobArgs]]
+_JobListInput: _TypeAlias = _RequiredInputList[_InputObject[JobArgsDict, JobArgs]]
 _OptionalJobListLiteralInput: _TypeAlias = _Input[_Literal['JobList', None]]
 
 class JobListArgs(_Args):

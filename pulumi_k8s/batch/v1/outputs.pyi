@@ -84,10 +84,10 @@ class JobSchedulingConfigurationPatch(_OutputObject):
 
 class PodFailurePolicyOnPodConditionsPattern(_OutputObject):
     """PodFailurePolicyOnPodConditionsPattern describes a pattern for matching an actual pod condition type."""
-    def __init__(self, *, type: str, status: str | None = None) -> None: ...
+    def __init__(self, *, type: str, status: str | _Any = None) -> None: ...
     type: _Final[str]
     """Specifies the required Pod condition type. To match a pod condition it is required that specified type equals the pod condition type."""
-    status: _Final[str | None]
+    status: _Final[str | _Any]
     """Specifies the required Pod condition status. To match a pod condition it is required that the specified status equals the pod condition status. Defaults to True."""
 
 class PodFailurePolicyOnPodConditionsPatternPatch(_OutputObject):
@@ -136,7 +136,7 @@ class PodFailurePolicyOnExitCodesRequirementPatch(_OutputObject):
 
 class PodFailurePolicyRule(_OutputObject):
     """PodFailurePolicyRule describes how a pod failure is handled when the requirements are met. One of onExitCodes and onPodConditions, but not both, can be used in each rule."""
-    def __init__(self, *, action: str, on_exit_codes: PodFailurePolicyOnExitCodesRequirement | None = None, on_pod_conditions: _Sequence[PodFailurePolicyOnPodConditionsPattern] | None = None) -> None: ...
+    def __init__(self, *, action: str, on_exit_codes: PodFailurePolicyOnExitCodesRequirement | None = None, on_pod_conditions: _Sequence[PodFailurePolicyOnPodConditionsPattern] | _Any = None) -> None: ...
     action: _Final[str]
     """Specifies the action taken on a pod failure when the requirements are satisfied. Possible values are:
 
@@ -151,7 +151,7 @@ class PodFailurePolicyRule(_OutputObject):
     Additional values are considered to be added in the future. Clients should react to an unknown action by skipping the rule."""
     on_exit_codes: _Final[PodFailurePolicyOnExitCodesRequirement | None]
     """Represents the requirement on the container exit codes."""
-    on_pod_conditions: _Final[_Sequence[PodFailurePolicyOnPodConditionsPattern] | None]
+    on_pod_conditions: _Final[_Sequence[PodFailurePolicyOnPodConditionsPattern] | _Any]
     """Represents the requirement on the pod conditions. The requirement is represented as a list of pod condition patterns. The requirement is satisfied if at least one pattern matches an actual pod condition. At most 20 elements are allowed."""
 
 class PodFailurePolicyRulePatch(_OutputObject):
@@ -346,16 +346,16 @@ class CronJobSpecPatch(_OutputObject):
 
 class CronJob(_OutputObject):
     """CronJob represents the configuration of a single cron job."""
-    def __init__(self, *, spec: CronJobSpec, api_version: _Literal['batch/v1'] | None = None, kind: _Literal['CronJob'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, status: CronJobStatus | None = None) -> None: ...
+    def __init__(self, *, spec: CronJobSpec, api_version: _Literal['batch/v1'] | None = None, kind: _Literal['CronJob'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, status: CronJobStatus | _Any = None) -> None: ...
     spec: _Final[CronJobSpec]
     """Specification of the desired behavior of a cron job, including the schedule. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
     api_version: _Final[_Literal['batch/v1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['CronJob'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    status: _Final[CronJobStatus | None]
+    status: _Final[CronJobStatus | _Any]
     """Current status of a cron job. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
 
 class UncountedTerminatedPods(_OutputObject):
@@ -486,14 +486,14 @@ class JobStatusPatch(_OutputObject):
 
 class Job(_OutputObject):
     """Job represents the configuration of a single job."""
-    def __init__(self, *, api_version: _Literal['batch/v1'] | None = None, kind: _Literal['Job'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: JobSpec | None = None, status: JobStatus | None = None) -> None: ...
+    def __init__(self, *, api_version: _Literal['batch/v1'] | None = None, kind: _Literal['Job'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, spec: JobSpec | _Any = None, status: JobStatus | _Any = None) -> None: ...
     api_version: _Final[_Literal['batch/v1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['Job'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _Final[JobSpec | None]
+    spec: _Final[JobSpec | _Any]
     """Specification of the desired behavior of a job. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    status: _Final[JobStatus | None]
+    status: _Final[JobStatus | _Any]
     """Current status of a job. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""

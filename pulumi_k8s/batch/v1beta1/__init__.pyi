@@ -15,6 +15,7 @@ from pulumi_k8s._overlays.lists import ListResource as _ListResource
 from pulumi_k8s._runtime.args import Args as _Args
 from pulumi_k8s._runtime.hints import InputList as _InputList
 from pulumi_k8s._runtime.hints import InputObject as _InputObject
+from pulumi_k8s._runtime.hints import RequiredInputList as _RequiredInputList
 from pulumi_k8s._runtime.resources import KindResource as _KindResource
 from pulumi_k8s._runtime.resources import ManagedResource as _ManagedResource
 from typing import Any as _Any
@@ -285,7 +286,7 @@ class CronJob(_KindResource[_Batch_V1Beta1_Outputs.CronJob]):
     @property
     def status(self) -> _Output[_Batch_V1Beta1_Outputs.CronJobStatus | None]:
         """Current status of a cron job. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-_CronJobListInput: _TypeAlias = _InputList[_InputObject[CronJobArgsDict, CronJobArgs]]
+_CronJobListInput: _TypeAlias = _RequiredInputList[_InputObject[CronJobArgsDict, CronJobArgs]]
 _OptionalCronJobListLiteralInput: _TypeAlias = _Input[_Literal['CronJobList', None]]
 _OptionalListMetaInput: _TypeAlias = _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
 

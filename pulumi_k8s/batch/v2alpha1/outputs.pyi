@@ -80,14 +80,14 @@ class CronJobSpecPatch(_OutputObject):
 
 class CronJob(_OutputObject):
     """CronJob represents the configuration of a single cron job."""
-    def __init__(self, *, api_version: _Literal['batch/v2alpha1'] | None = None, kind: _Literal['CronJob'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: CronJobSpec | None = None, status: CronJobStatus | None = None) -> None: ...
+    def __init__(self, *, api_version: _Literal['batch/v2alpha1'] | None = None, kind: _Literal['CronJob'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, spec: CronJobSpec | _Any = None, status: CronJobStatus | _Any = None) -> None: ...
     api_version: _Final[_Literal['batch/v2alpha1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['CronJob'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _Final[CronJobSpec | None]
+    spec: _Final[CronJobSpec | _Any]
     """Specification of the desired behavior of a cron job, including the schedule. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    status: _Final[CronJobStatus | None]
+    status: _Final[CronJobStatus | _Any]
     """Current status of a cron job. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""

@@ -14,6 +14,7 @@ from pulumi_k8s._overlays.lists import ListResource as _ListResource
 from pulumi_k8s._runtime.args import Args as _Args
 from pulumi_k8s._runtime.hints import InputList as _InputList
 from pulumi_k8s._runtime.hints import InputObject as _InputObject
+from pulumi_k8s._runtime.hints import RequiredInputList as _RequiredInputList
 from pulumi_k8s._runtime.resources import KindResource as _KindResource
 from pulumi_k8s._runtime.resources import ManagedResource as _ManagedResource
 from typing import Any as _Any
@@ -567,6 +568,7 @@ class CertificateSigningRequestArgs(_Args):
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: `metadata`. The API does not describe it.
         :param spec: spec contains the certificate request, and is immutable after creation. Only the request, signerName, expirationSeconds, and usages fields can be set on creation. Other fields are derived by Kubernetes and cannot be modified by users.
         :param status: status contains information about whether the request is approved or denied, and the certificate issued by the signer, or the failure condition indicating signer failure."""
     spec: _CertificateSigningRequestSpecInput
@@ -576,6 +578,7 @@ class CertificateSigningRequestArgs(_Args):
     kind: _OptionalCertificateSigningRequestLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
     metadata: _OptionalObjectMetaInput
+    """`metadata`. The API does not describe it."""
     status: _OptionalCertificateSigningRequestStatusInput
     """status contains information about whether the request is approved or denied, and the certificate issued by the signer, or the failure condition indicating signer failure."""
 
@@ -594,6 +597,7 @@ class CertificateSigningRequestArgsDict(_TypedDict, total=False):
     kind: _OptionalCertificateSigningRequestLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
     metadata: _OptionalObjectMetaInput
+    """`metadata`. The API does not describe it."""
     status: _OptionalCertificateSigningRequestStatusInput
     """status contains information about whether the request is approved or denied, and the certificate issued by the signer, or the failure condition indicating signer failure."""
 
@@ -1095,6 +1099,7 @@ class CertificateSigningRequestInitArgs(_Args):
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: `metadata`. The API does not describe it.
         :param spec: spec contains the certificate request, and is immutable after creation. Only the request, signerName, expirationSeconds, and usages fields can be set on creation. Other fields are derived by Kubernetes and cannot be modified by users."""
     spec: _CertificateSigningRequestSpecInput
     """spec contains the certificate request, and is immutable after creation. Only the request, signerName, expirationSeconds, and usages fields can be set on creation. Other fields are derived by Kubernetes and cannot be modified by users."""
@@ -1103,6 +1108,7 @@ class CertificateSigningRequestInitArgs(_Args):
     kind: _OptionalCertificateSigningRequestLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
     metadata: _OptionalObjectMetaInput
+    """`metadata`. The API does not describe it."""
 _OptionalCertificateSigningRequestSpecInput: _TypeAlias = _InputObject[CertificateSigningRequestSpecArgsDict, CertificateSigningRequestSpecArgs] | None
 
 class CertificateSigningRequest(_KindResource[_Certificates_V1_Outputs.CertificateSigningRequest]):
@@ -1127,6 +1133,7 @@ class CertificateSigningRequest(_KindResource[_Certificates_V1_Outputs.Certifica
         :param opts: Options that control how Pulumi treats the resource.
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: `metadata`. The API does not describe it.
         :param spec: spec contains the certificate request, and is immutable after creation. Only the request, signerName, expirationSeconds, and usages fields can be set on creation. Other fields are derived by Kubernetes and cannot be modified by users."""
     @_Overload
     def __init__(self, resource_name: str, args: CertificateSigningRequestInitArgs, opts: _ResourceOptions | None = None) -> None:
@@ -1148,14 +1155,15 @@ class CertificateSigningRequest(_KindResource[_Certificates_V1_Outputs.Certifica
     def kind(self) -> _Output[_Literal['CertificateSigningRequest']]:
         """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
     @property
-    def metadata(self) -> _Output[_Meta_V1_Outputs.ObjectMeta]: ...
+    def metadata(self) -> _Output[_Meta_V1_Outputs.ObjectMeta]:
+        """`metadata`. The API does not describe it."""
     @property
     def spec(self) -> _Output[_Certificates_V1_Outputs.CertificateSigningRequestSpec]:
         """spec contains the certificate request, and is immutable after creation. Only the request, signerName, expirationSeconds, and usages fields can be set on creation. Other fields are derived by Kubernetes and cannot be modified by users."""
     @property
     def status(self) -> _Output[_Certificates_V1_Outputs.CertificateSigningRequestStatus | None]:
         """status contains information about whether the request is approved or denied, and the certificate issued by the signer, or the failure condition indicating signer failure."""
-_CertificateSigningRequestListInput: _TypeAlias = _InputList[_InputObject[CertificateSigningRequestArgsDict, CertificateSigningRequestArgs]]
+_CertificateSigningRequestListInput: _TypeAlias = _RequiredInputList[_InputObject[CertificateSigningRequestArgsDict, CertificateSigningRequestArgs]]
 _OptionalCertificateSigningRequestListLiteralInput: _TypeAlias = _Input[_Literal['CertificateSigningRequestList', None]]
 _OptionalListMetaInput: _TypeAlias = _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
 
@@ -1219,12 +1227,14 @@ class CertificateSigningRequestPatchArgs(_Args):
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: `metadata`. The API does not describe it.
         :param spec: spec contains the certificate request, and is immutable after creation. Only the request, signerName, expirationSeconds, and usages fields can be set on creation. Other fields are derived by Kubernetes and cannot be modified by users."""
     api_version: _OptionalCertificatesK8sIoV1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _OptionalCertificateSigningRequestLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
     metadata: _OptionalObjectMetaPatchInput
+    """`metadata`. The API does not describe it."""
     spec: _OptionalCertificateSigningRequestSpecPatchInput
     """spec contains the certificate request, and is immutable after creation. Only the request, signerName, expirationSeconds, and usages fields can be set on creation. Other fields are derived by Kubernetes and cannot be modified by users."""
 
@@ -1254,6 +1264,7 @@ class CertificateSigningRequestPatch(_ManagedResource):
         :param opts: Options that control how Pulumi treats the resource.
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: `metadata`. The API does not describe it.
         :param spec: spec contains the certificate request, and is immutable after creation. Only the request, signerName, expirationSeconds, and usages fields can be set on creation. Other fields are derived by Kubernetes and cannot be modified by users."""
     @_Overload
     def __init__(self, resource_name: str, args: CertificateSigningRequestPatchArgs | None = None, opts: _ResourceOptions | None = None) -> None:
@@ -1277,7 +1288,8 @@ class CertificateSigningRequestPatch(_ManagedResource):
     def kind(self) -> _Output[_Literal['CertificateSigningRequest'] | None]:
         """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
     @property
-    def metadata(self) -> _Output[_Meta_V1_Outputs.ObjectMetaPatch | None]: ...
+    def metadata(self) -> _Output[_Meta_V1_Outputs.ObjectMetaPatch | None]:
+        """`metadata`. The API does not describe it."""
     @property
     def spec(self) -> _Output[_Certificates_V1_Outputs.CertificateSigningRequestSpecPatch | None]:
         """spec contains the certificate request, and is immutable after creation. Only the request, signerName, expirationSeconds, and usages fields can be set on creation. Other fields are derived by Kubernetes and cannot be modified by users."""
@@ -1347,7 +1359,7 @@ class ClusterTrustBundle(_KindResource[_Certificates_V1_Outputs.ClusterTrustBund
     @property
     def spec(self) -> _Output[_Certificates_V1_Outputs.ClusterTrustBundleSpec]:
         """spec contains the signer (if any) and trust anchors."""
-_ClusterTrustBundleListInput: _TypeAlias = _InputList[_InputObject[ClusterTrustBundleArgsDict, ClusterTrustBundleArgs]]
+_ClusterTrustBundleListInput: _TypeAlias = _RequiredInputList[_InputObject[ClusterTrustBundleArgsDict, ClusterTrustBundleArgs]]
 _OptionalClusterTrustBundleListLiteralInput: _TypeAlias = _Input[_Literal['ClusterTrustBundleList', None]]
 
 class ClusterTrustBundleListArgs(_Args):
@@ -1529,7 +1541,7 @@ class PodCertificateRequest(_KindResource[_Certificates_V1_Outputs.PodCertificat
     @property
     def status(self) -> _Output[_Certificates_V1_Outputs.PodCertificateRequestStatus | None]:
         """status contains the issued certificate, and a standard set of conditions."""
-_PodCertificateRequestListInput: _TypeAlias = _InputList[_InputObject[PodCertificateRequestArgsDict, PodCertificateRequestArgs]]
+_PodCertificateRequestListInput: _TypeAlias = _RequiredInputList[_InputObject[PodCertificateRequestArgsDict, PodCertificateRequestArgs]]
 _OptionalPodCertificateRequestListLiteralInput: _TypeAlias = _Input[_Literal['PodCertificateRequestList', None]]
 
 class PodCertificateRequestListArgs(_Args):

@@ -13,6 +13,7 @@ from pulumi_k8s._overlays.lists import ListResource as _ListResource
 from pulumi_k8s._runtime.args import Args as _Args
 from pulumi_k8s._runtime.hints import InputList as _InputList
 from pulumi_k8s._runtime.hints import InputObject as _InputObject
+from pulumi_k8s._runtime.hints import RequiredInputList as _RequiredInputList
 from pulumi_k8s._runtime.resources import KindResource as _KindResource
 from pulumi_k8s._runtime.resources import ManagedResource as _ManagedResource
 from typing import Any as _Any
@@ -603,7 +604,7 @@ class ClusterTrustBundle(_KindResource[_Certificates_V1Alpha1_Outputs.ClusterTru
     @property
     def spec(self) -> _Output[_Certificates_V1Alpha1_Outputs.ClusterTrustBundleSpec]:
         """spec contains the signer (if any) and trust anchors."""
-_ClusterTrustBundleListInput: _TypeAlias = _InputList[_InputObject[ClusterTrustBundleArgsDict, ClusterTrustBundleArgs]]
+_ClusterTrustBundleListInput: _TypeAlias = _RequiredInputList[_InputObject[ClusterTrustBundleArgsDict, ClusterTrustBundleArgs]]
 _OptionalClusterTrustBundleListLiteralInput: _TypeAlias = _Input[_Literal['ClusterTrustBundleList', None]]
 _OptionalListMetaInput: _TypeAlias = _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
 
@@ -787,7 +788,7 @@ class PodCertificateRequest(_KindResource[_Certificates_V1Alpha1_Outputs.PodCert
     @property
     def status(self) -> _Output[_Certificates_V1Alpha1_Outputs.PodCertificateRequestStatus | None]:
         """status contains the issued certificate, and a standard set of conditions."""
-_PodCertificateRequestListInput: _TypeAlias = _InputList[_InputObject[PodCertificateRequestArgsDict, PodCertificateRequestArgs]]
+_PodCertificateRequestListInput: _TypeAlias = _RequiredInputList[_InputObject[PodCertificateRequestArgsDict, PodCertificateRequestArgs]]
 _OptionalPodCertificateRequestListLiteralInput: _TypeAlias = _Input[_Literal['PodCertificateRequestList', None]]
 
 class PodCertificateRequestListArgs(_Args):

@@ -54,14 +54,14 @@ class ClusterTrustBundle(_OutputObject):
     ClusterTrustBundle objects are considered to be readable by any authenticated user in the cluster, because they can be mounted by pods using the `clusterTrustBundle` projection.  All service accounts have read access to ClusterTrustBundles by default.  Users who only have namespace-level access to a cluster can read ClusterTrustBundles by impersonating a serviceaccount that they have access to.
 
     It can be optionally associated with a particular assigner, in which case it contains one valid set of trust anchors for that signer. Signers may have multiple associated ClusterTrustBundles; each is an independent set of trust anchors for that signer. Admission control is used to enforce that only users with permissions on the signer can create or modify the corresponding bundle."""
-    def __init__(self, *, spec: ClusterTrustBundleSpec, api_version: _Literal['certificates.k8s.io/v1alpha1'] | None = None, kind: _Literal['ClusterTrustBundle'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None) -> None: ...
+    def __init__(self, *, spec: ClusterTrustBundleSpec, api_version: _Literal['certificates.k8s.io/v1alpha1'] | None = None, kind: _Literal['ClusterTrustBundle'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None) -> None: ...
     spec: _Final[ClusterTrustBundleSpec]
     """spec contains the signer (if any) and trust anchors."""
     api_version: _Final[_Literal['certificates.k8s.io/v1alpha1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['ClusterTrustBundle'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """metadata contains the object metadata."""
 
 class PodCertificateRequestStatus(_OutputObject):
@@ -214,14 +214,14 @@ class PodCertificateRequest(_OutputObject):
     """PodCertificateRequest encodes a pod requesting a certificate from a given signer.
 
     Kubelets use this API to implement podCertificate projected volumes"""
-    def __init__(self, *, spec: PodCertificateRequestSpec, api_version: _Literal['certificates.k8s.io/v1alpha1'] | None = None, kind: _Literal['PodCertificateRequest'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, status: PodCertificateRequestStatus | None = None) -> None: ...
+    def __init__(self, *, spec: PodCertificateRequestSpec, api_version: _Literal['certificates.k8s.io/v1alpha1'] | None = None, kind: _Literal['PodCertificateRequest'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, status: PodCertificateRequestStatus | _Any = None) -> None: ...
     spec: _Final[PodCertificateRequestSpec]
     """spec contains the details about the certificate being requested."""
     api_version: _Final[_Literal['certificates.k8s.io/v1alpha1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['PodCertificateRequest'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """metadata contains the object metadata."""
-    status: _Final[PodCertificateRequestStatus | None]
+    status: _Final[PodCertificateRequestStatus | _Any]
     """status contains the issued certificate, and a standard set of conditions."""

@@ -14,6 +14,7 @@ from pulumi_k8s._overlays.lists import ListResource as _ListResource
 from pulumi_k8s._runtime.args import Args as _Args
 from pulumi_k8s._runtime.hints import InputList as _InputList
 from pulumi_k8s._runtime.hints import InputObject as _InputObject
+from pulumi_k8s._runtime.hints import RequiredInputList as _RequiredInputList
 from pulumi_k8s._runtime.resources import KindResource as _KindResource
 from pulumi_k8s._runtime.resources import ManagedResource as _ManagedResource
 from typing import Any as _Any
@@ -26,8 +27,11 @@ _StringInput: _TypeAlias = _Input[str]
 _OptionalStringInput: _TypeAlias = _Input[str | None]
 
 class CertificateSigningRequestConditionArgs(_Args):
+    """`CertificateSigningRequestCondition`. The API does not describe it."""
     def __init__(self, *, type: _StringInput, last_transition_time: _OptionalStringInput = None, last_update_time: _OptionalStringInput = None, message: _OptionalStringInput = None, reason: _OptionalStringInput = None, status: _OptionalStringInput = None) -> None:
-        """:param last_transition_time: lastTransitionTime is the time the condition last transitioned from one status to another. If unset, when a new condition type is added or an existing condition's status is changed, the server defaults this to the current time.
+        """`CertificateSigningRequestCondition`. The API does not describe it.
+
+        :param last_transition_time: lastTransitionTime is the time the condition last transitioned from one status to another. If unset, when a new condition type is added or an existing condition's status is changed, the server defaults this to the current time.
         :param last_update_time: timestamp for the last update to this condition
         :param message: human readable message with details about the request state
         :param reason: brief reason for the request state
@@ -47,6 +51,7 @@ class CertificateSigningRequestConditionArgs(_Args):
     """Status of the condition, one of True, False, Unknown. Approved, Denied, and Failed conditions may not be "False" or "Unknown". Defaults to "True". If unset, should be treated as "True"."""
 
 class CertificateSigningRequestConditionArgsDict(_TypedDict, total=False):
+    """`CertificateSigningRequestCondition`. The API does not describe it."""
     type: _Required[_StringInput]
     """type of the condition. Known conditions include "Approved", "Denied", and "Failed"."""
     last_transition_time: _OptionalStringInput
@@ -62,8 +67,11 @@ class CertificateSigningRequestConditionArgsDict(_TypedDict, total=False):
 _OptionalCertificateSigningRequestConditionListInput: _TypeAlias = _InputList[_InputObject[CertificateSigningRequestConditionArgsDict, CertificateSigningRequestConditionArgs]] | None
 
 class CertificateSigningRequestStatusArgs(_Args):
+    """`CertificateSigningRequestStatus`. The API does not describe it."""
     def __init__(self, *, certificate: _OptionalStringInput = None, conditions: _OptionalCertificateSigningRequestConditionListInput = None) -> None:
-        """:param certificate: If request was approved, the controller will place the issued certificate here.
+        """`CertificateSigningRequestStatus`. The API does not describe it.
+
+        :param certificate: If request was approved, the controller will place the issued certificate here.
         :param conditions: Conditions applied to the request, such as approval or denial."""
     certificate: _OptionalStringInput
     """If request was approved, the controller will place the issued certificate here."""
@@ -71,6 +79,7 @@ class CertificateSigningRequestStatusArgs(_Args):
     """Conditions applied to the request, such as approval or denial."""
 
 class CertificateSigningRequestStatusArgsDict(_TypedDict, total=False):
+    """`CertificateSigningRequestStatus`. The API does not describe it."""
     certificate: _OptionalStringInput
     """If request was approved, the controller will place the issued certificate here."""
     conditions: _OptionalCertificateSigningRequestConditionListInput
@@ -364,6 +373,7 @@ class CertificateSigningRequestArgs(_Args):
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: `metadata`. The API does not describe it.
         :param spec: The certificate request itself and any additional information.
         :param status: Derived information about the request."""
     api_version: _OptionalCertificatesK8sIoV1beta1LiteralInput
@@ -371,6 +381,7 @@ class CertificateSigningRequestArgs(_Args):
     kind: _OptionalCertificateSigningRequestLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
     metadata: _OptionalObjectMetaInput
+    """`metadata`. The API does not describe it."""
     spec: _OptionalCertificateSigningRequestSpecInput
     """The certificate request itself and any additional information."""
     status: _OptionalCertificateSigningRequestStatusInput
@@ -383,6 +394,7 @@ class CertificateSigningRequestArgsDict(_TypedDict, total=False):
     kind: _OptionalCertificateSigningRequestLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
     metadata: _OptionalObjectMetaInput
+    """`metadata`. The API does not describe it."""
     spec: _OptionalCertificateSigningRequestSpecInput
     """The certificate request itself and any additional information."""
     status: _OptionalCertificateSigningRequestStatusInput
@@ -1015,12 +1027,14 @@ class CertificateSigningRequestInitArgs(_Args):
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: `metadata`. The API does not describe it.
         :param spec: The certificate request itself and any additional information."""
     api_version: _OptionalCertificatesK8sIoV1beta1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _OptionalCertificateSigningRequestLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
     metadata: _OptionalObjectMetaInput
+    """`metadata`. The API does not describe it."""
     spec: _OptionalCertificateSigningRequestSpecInput
     """The certificate request itself and any additional information."""
 
@@ -1034,6 +1048,7 @@ class CertificateSigningRequest(_KindResource[_Certificates_V1Beta1_Outputs.Cert
         :param opts: Options that control how Pulumi treats the resource.
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: `metadata`. The API does not describe it.
         :param spec: The certificate request itself and any additional information."""
     @_Overload
     def __init__(self, resource_name: str, args: CertificateSigningRequestInitArgs | None = None, opts: _ResourceOptions | None = None) -> None:
@@ -1049,14 +1064,15 @@ class CertificateSigningRequest(_KindResource[_Certificates_V1Beta1_Outputs.Cert
     def kind(self) -> _Output[_Literal['CertificateSigningRequest']]:
         """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
     @property
-    def metadata(self) -> _Output[_Meta_V1_Outputs.ObjectMeta]: ...
+    def metadata(self) -> _Output[_Meta_V1_Outputs.ObjectMeta]:
+        """`metadata`. The API does not describe it."""
     @property
     def spec(self) -> _Output[_Certificates_V1Beta1_Outputs.CertificateSigningRequestSpec]:
         """The certificate request itself and any additional information."""
     @property
     def status(self) -> _Output[_Certificates_V1Beta1_Outputs.CertificateSigningRequestStatus | None]:
         """Derived information about the request."""
-_CertificateSigningRequestListInput: _TypeAlias = _InputList[_InputObject[CertificateSigningRequestArgsDict, CertificateSigningRequestArgs]]
+_CertificateSigningRequestListInput: _TypeAlias = _RequiredInputList[_InputObject[CertificateSigningRequestArgsDict, CertificateSigningRequestArgs]]
 _OptionalCertificateSigningRequestListLiteralInput: _TypeAlias = _Input[_Literal['CertificateSigningRequestList', None]]
 _OptionalListMetaInput: _TypeAlias = _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
 
@@ -1120,12 +1136,14 @@ class CertificateSigningRequestPatchArgs(_Args):
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: `metadata`. The API does not describe it.
         :param spec: The certificate request itself and any additional information."""
     api_version: _OptionalCertificatesK8sIoV1beta1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _OptionalCertificateSigningRequestLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
     metadata: _OptionalObjectMetaPatchInput
+    """`metadata`. The API does not describe it."""
     spec: _OptionalCertificateSigningRequestSpecPatchInput
     """The certificate request itself and any additional information."""
 
@@ -1143,6 +1161,7 @@ class CertificateSigningRequestPatch(_ManagedResource):
         :param opts: Options that control how Pulumi treats the resource.
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: `metadata`. The API does not describe it.
         :param spec: The certificate request itself and any additional information."""
     @_Overload
     def __init__(self, resource_name: str, args: CertificateSigningRequestPatchArgs | None = None, opts: _ResourceOptions | None = None) -> None:
@@ -1160,7 +1179,8 @@ class CertificateSigningRequestPatch(_ManagedResource):
     def kind(self) -> _Output[_Literal['CertificateSigningRequest'] | None]:
         """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
     @property
-    def metadata(self) -> _Output[_Meta_V1_Outputs.ObjectMetaPatch | None]: ...
+    def metadata(self) -> _Output[_Meta_V1_Outputs.ObjectMetaPatch | None]:
+        """`metadata`. The API does not describe it."""
     @property
     def spec(self) -> _Output[_Certificates_V1Beta1_Outputs.CertificateSigningRequestSpecPatch | None]:
         """The certificate request itself and any additional information."""
@@ -1230,7 +1250,7 @@ class ClusterTrustBundle(_KindResource[_Certificates_V1Beta1_Outputs.ClusterTrus
     @property
     def spec(self) -> _Output[_Certificates_V1Beta1_Outputs.ClusterTrustBundleSpec]:
         """spec contains the signer (if any) and trust anchors."""
-_ClusterTrustBundleListInput: _TypeAlias = _InputList[_InputObject[ClusterTrustBundleArgsDict, ClusterTrustBundleArgs]]
+_ClusterTrustBundleListInput: _TypeAlias = _RequiredInputList[_InputObject[ClusterTrustBundleArgsDict, ClusterTrustBundleArgs]]
 _OptionalClusterTrustBundleListLiteralInput: _TypeAlias = _Input[_Literal['ClusterTrustBundleList', None]]
 
 class ClusterTrustBundleListArgs(_Args):
@@ -1412,7 +1432,7 @@ class PodCertificateRequest(_KindResource[_Certificates_V1Beta1_Outputs.PodCerti
     @property
     def status(self) -> _Output[_Certificates_V1Beta1_Outputs.PodCertificateRequestStatus | None]:
         """status contains the issued certificate, and a standard set of conditions."""
-_PodCertificateRequestListInput: _TypeAlias = _InputList[_InputObject[PodCertificateRequestArgsDict, PodCertificateRequestArgs]]
+_PodCertificateRequestListInput: _TypeAlias = _RequiredInputList[_InputObject[PodCertificateRequestArgsDict, PodCertificateRequestArgs]]
 _OptionalPodCertificateRequestListLiteralInput: _TypeAlias = _Input[_Literal['PodCertificateRequestList', None]]
 
 class PodCertificateRequestListArgs(_Args):

@@ -10,6 +10,7 @@ from typing import Final as _Final
 from typing import Literal as _Literal
 
 class CertificateSigningRequestCondition(_OutputObject):
+    """`CertificateSigningRequestCondition`. The API does not describe it."""
     def __init__(self, *, type: str, last_transition_time: str | None = None, last_update_time: str | None = None, message: str | None = None, reason: str | None = None, status: str | None = None) -> None: ...
     type: _Final[str]
     """type of the condition. Known conditions include "Approved", "Denied", and "Failed"."""
@@ -25,6 +26,7 @@ class CertificateSigningRequestCondition(_OutputObject):
     """Status of the condition, one of True, False, Unknown. Approved, Denied, and Failed conditions may not be "False" or "Unknown". Defaults to "True". If unset, should be treated as "True"."""
 
 class CertificateSigningRequestConditionPatch(_OutputObject):
+    """`CertificateSigningRequestConditionPatch`. The API does not describe it."""
     def __init__(self, *, last_transition_time: str | None = None, last_update_time: str | None = None, message: str | None = None, reason: str | None = None, status: str | None = None, type: str | None = None) -> None: ...
     last_transition_time: _Final[str | None]
     """lastTransitionTime is the time the condition last transitioned from one status to another. If unset, when a new condition type is added or an existing condition's status is changed, the server defaults this to the current time."""
@@ -40,6 +42,7 @@ class CertificateSigningRequestConditionPatch(_OutputObject):
     """type of the condition. Known conditions include "Approved", "Denied", and "Failed"."""
 
 class CertificateSigningRequestStatus(_OutputObject):
+    """`CertificateSigningRequestStatus`. The API does not describe it."""
     def __init__(self, *, certificate: str | None = None, conditions: _Sequence[CertificateSigningRequestCondition] | None = None) -> None: ...
     certificate: _Final[str | None]
     """If request was approved, the controller will place the issued certificate here."""
@@ -47,6 +50,7 @@ class CertificateSigningRequestStatus(_OutputObject):
     """Conditions applied to the request, such as approval or denial."""
 
 class CertificateSigningRequestStatusPatch(_OutputObject):
+    """`CertificateSigningRequestStatusPatch`. The API does not describe it."""
     def __init__(self, *, certificate: str | None = None, conditions: _Sequence[CertificateSigningRequestConditionPatch] | None = None) -> None: ...
     certificate: _Final[str | None]
     """If request was approved, the controller will place the issued certificate here."""
@@ -153,15 +157,16 @@ class CertificateSigningRequestSpecPatch(_OutputObject):
 
 class CertificateSigningRequest(_OutputObject):
     """Describes a certificate signing request"""
-    def __init__(self, *, api_version: _Literal['certificates.k8s.io/v1beta1'] | None = None, kind: _Literal['CertificateSigningRequest'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: CertificateSigningRequestSpec | None = None, status: CertificateSigningRequestStatus | None = None) -> None: ...
+    def __init__(self, *, api_version: _Literal['certificates.k8s.io/v1beta1'] | None = None, kind: _Literal['CertificateSigningRequest'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, spec: CertificateSigningRequestSpec | _Any = None, status: CertificateSigningRequestStatus | _Any = None) -> None: ...
     api_version: _Final[_Literal['certificates.k8s.io/v1beta1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['CertificateSigningRequest'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
-    spec: _Final[CertificateSigningRequestSpec | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
+    """`metadata`. The API does not describe it."""
+    spec: _Final[CertificateSigningRequestSpec | _Any]
     """The certificate request itself and any additional information."""
-    status: _Final[CertificateSigningRequestStatus | None]
+    status: _Final[CertificateSigningRequestStatus | _Any]
     """Derived information about the request."""
 
 class ClusterTrustBundleSpec(_OutputObject):
@@ -210,14 +215,14 @@ class ClusterTrustBundle(_OutputObject):
     ClusterTrustBundle objects are considered to be readable by any authenticated user in the cluster, because they can be mounted by pods using the `clusterTrustBundle` projection.  All service accounts have read access to ClusterTrustBundles by default.  Users who only have namespace-level access to a cluster can read ClusterTrustBundles by impersonating a serviceaccount that they have access to.
 
     It can be optionally associated with a particular signer, in which case it contains one valid set of trust anchors for that signer. Signers may have multiple associated ClusterTrustBundles; each is an independent set of trust anchors for that signer. Admission control is used to enforce that only users with permissions on the signer can create or modify the corresponding bundle."""
-    def __init__(self, *, spec: ClusterTrustBundleSpec, api_version: _Literal['certificates.k8s.io/v1beta1'] | None = None, kind: _Literal['ClusterTrustBundle'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None) -> None: ...
+    def __init__(self, *, spec: ClusterTrustBundleSpec, api_version: _Literal['certificates.k8s.io/v1beta1'] | None = None, kind: _Literal['ClusterTrustBundle'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None) -> None: ...
     spec: _Final[ClusterTrustBundleSpec]
     """spec contains the signer (if any) and trust anchors."""
     api_version: _Final[_Literal['certificates.k8s.io/v1beta1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['ClusterTrustBundle'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """metadata contains the object metadata."""
 
 class PodCertificateRequestStatus(_OutputObject):
@@ -280,7 +285,7 @@ class PodCertificateRequestStatusPatch(_OutputObject):
 
 class PodCertificateRequestSpec(_OutputObject):
     """PodCertificateRequestSpec describes the certificate request.  All fields are immutable after creation."""
-    def __init__(self, *, node_name: str, node_uid: str, pod_name: str, pod_uid: str, service_account_name: str, service_account_uid: str, signer_name: str, stub_pkcs10_request: str, max_expiration_seconds: int | None = None, pkix_public_key: str | None = None, proof_of_possession: str | None = None, unverified_user_annotations: _Mapping[str, str] | None = None) -> None: ...
+    def __init__(self, *, node_name: str, node_uid: str, pod_name: str, pod_uid: str, service_account_name: str, service_account_uid: str, signer_name: str, stub_pkcs10_request: str, max_expiration_seconds: int | None = None, pkix_public_key: str | _Any = None, proof_of_possession: str | _Any = None, unverified_user_annotations: _Mapping[str, str] | None = None) -> None: ...
     node_name: _Final[str]
     """nodeName is the name of the node the pod is assigned to."""
     node_uid: _Final[str]
@@ -311,7 +316,7 @@ class PodCertificateRequestSpec(_OutputObject):
     If omitted, kube-apiserver will set it to 86400(24 hours). kube-apiserver will reject values shorter than 3600 (1 hour).  The maximum allowable value is 7862400 (91 days).
 
     The signer implementation is then free to issue a certificate with any lifetime *shorter* than MaxExpirationSeconds, but no shorter than 3600 seconds (1 hour).  This constraint is enforced by kube-apiserver. `kubernetes.io` signers will never issue certificates with a lifetime longer than 24 hours."""
-    pkix_public_key: _Final[str | None]
+    pkix_public_key: _Final[str | _Any]
     """The PKIX-serialized public key the signer will issue the certificate to.
 
     The key must be one of RSA3072, RSA4096, ECDSAP256, ECDSAP384, ECDSAP521, or ED25519. Note that this list may be expanded in the future.
@@ -319,7 +324,7 @@ class PodCertificateRequestSpec(_OutputObject):
     Signer implementations do not need to support all key types supported by kube-apiserver and kubelet.  If a signer does not support the key type used for a given PodCertificateRequest, it must deny the request by setting a status.conditions entry with a type of "Denied" and a reason of "UnsupportedKeyType". It may also suggest a key type that it does support in the message field.
 
     Deprecated: This field is replaced by StubPKCS10Request. If StubPKCS10Request is set, this field must be empty.  Signer implementations should extract the public key from the StubPKCS10Request field."""
-    proof_of_possession: _Final[str | None]
+    proof_of_possession: _Final[str | _Any]
     """A proof that the requesting kubelet holds the private key corresponding to pkixPublicKey.
 
     It is contructed by signing the ASCII bytes of the pod's UID using `pkixPublicKey`.
@@ -406,14 +411,14 @@ class PodCertificateRequest(_OutputObject):
     """PodCertificateRequest encodes a pod requesting a certificate from a given signer.
 
     Kubelets use this API to implement podCertificate projected volumes"""
-    def __init__(self, *, spec: PodCertificateRequestSpec, api_version: _Literal['certificates.k8s.io/v1beta1'] | None = None, kind: _Literal['PodCertificateRequest'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, status: PodCertificateRequestStatus | None = None) -> None: ...
+    def __init__(self, *, spec: PodCertificateRequestSpec, api_version: _Literal['certificates.k8s.io/v1beta1'] | None = None, kind: _Literal['PodCertificateRequest'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, status: PodCertificateRequestStatus | _Any = None) -> None: ...
     spec: _Final[PodCertificateRequestSpec]
     """spec contains the details about the certificate being requested."""
     api_version: _Final[_Literal['certificates.k8s.io/v1beta1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['PodCertificateRequest'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """metadata contains the object metadata."""
-    status: _Final[PodCertificateRequestStatus | None]
+    status: _Final[PodCertificateRequestStatus | _Any]
     """status contains the issued certificate, and a standard set of conditions."""

@@ -13,6 +13,7 @@ from pulumi_k8s._overlays.lists import ListResource as _ListResource
 from pulumi_k8s._runtime.args import Args as _Args
 from pulumi_k8s._runtime.hints import InputList as _InputList
 from pulumi_k8s._runtime.hints import InputObject as _InputObject
+from pulumi_k8s._runtime.hints import RequiredInputList as _RequiredInputList
 from pulumi_k8s._runtime.resources import KindResource as _KindResource
 from pulumi_k8s._runtime.resources import ManagedResource as _ManagedResource
 from typing import Any as _Any
@@ -193,7 +194,7 @@ class Lease(_KindResource[_Coordination_V1_Outputs.Lease]):
     @property
     def spec(self) -> _Output[_Coordination_V1_Outputs.LeaseSpec]:
         """spec contains the specification of the Lease. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-_LeaseListInput: _TypeAlias = _InputList[_InputObject[LeaseArgsDict, LeaseArgs]]
+_LeaseListInput: _TypeAlias = _RequiredInputList[_InputObject[LeaseArgsDict, LeaseArgs]]
 _OptionalLeaseListLiteralInput: _TypeAlias = _Input[_Literal['LeaseList', None]]
 _OptionalListMetaInput: _TypeAlias = _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
 

@@ -45,12 +45,12 @@ class LeaseSpecPatch(_OutputObject):
 
 class Lease(_OutputObject):
     """Lease defines a lease concept."""
-    def __init__(self, *, api_version: _Literal['coordination.k8s.io/v1'] | None = None, kind: _Literal['Lease'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: LeaseSpec | None = None) -> None: ...
+    def __init__(self, *, api_version: _Literal['coordination.k8s.io/v1'] | None = None, kind: _Literal['Lease'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, spec: LeaseSpec | _Any = None) -> None: ...
     api_version: _Final[_Literal['coordination.k8s.io/v1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['Lease'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _Final[LeaseSpec | None]
+    spec: _Final[LeaseSpec | _Any]
     """spec contains the specification of the Lease. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""

@@ -13,6 +13,7 @@ from pulumi_k8s._overlays.lists import ListResource as _ListResource
 from pulumi_k8s._runtime.args import Args as _Args
 from pulumi_k8s._runtime.hints import InputList as _InputList
 from pulumi_k8s._runtime.hints import InputObject as _InputObject
+from pulumi_k8s._runtime.hints import RequiredInputList as _RequiredInputList
 from pulumi_k8s._runtime.resources import KindResource as _KindResource
 from pulumi_k8s._runtime.resources import ManagedResource as _ManagedResource
 from typing import Any as _Any
@@ -210,7 +211,7 @@ class LeaseCandidate(_KindResource[_Coordination_V1Alpha1_Outputs.LeaseCandidate
     @property
     def spec(self) -> _Output[_Coordination_V1Alpha1_Outputs.LeaseCandidateSpec]:
         """spec contains the specification of the Lease. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-_LeaseCandidateListInput: _TypeAlias = _InputList[_InputObject[LeaseCandidateArgsDict, LeaseCandidateArgs]]
+_LeaseCandidateListInput: _TypeAlias = _RequiredInputList[_InputObject[LeaseCandidateArgsDict, LeaseCandidateArgs]]
 _OptionalLeaseCandidateListLiteralInput: _TypeAlias = _Input[_Literal['LeaseCandidateList', None]]
 _OptionalListMetaInput: _TypeAlias = _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
 

@@ -15,6 +15,7 @@ from pulumi_k8s._overlays.lists import ListResource as _ListResource
 from pulumi_k8s._runtime.args import Args as _Args
 from pulumi_k8s._runtime.hints import InputList as _InputList
 from pulumi_k8s._runtime.hints import InputObject as _InputObject
+from pulumi_k8s._runtime.hints import RequiredInputList as _RequiredInputList
 from pulumi_k8s._runtime.resources import KindResource as _KindResource
 from pulumi_k8s._runtime.resources import ManagedResource as _ManagedResource
 from typing import Any as _Any
@@ -394,7 +395,7 @@ class NodeSelectorTermPatchArgsDict(_TypedDict, total=False):
     """A list of node selector requirements by node's labels."""
     match_fields: _OptionalNodeSelectorRequirementPatchListInput
     """A list of node selector requirements by node's fields."""
-_NodeSelectorTermListInput: _TypeAlias = _InputList[_InputObject[NodeSelectorTermArgsDict, NodeSelectorTermArgs]]
+_NodeSelectorTermListInput: _TypeAlias = _RequiredInputList[_InputObject[NodeSelectorTermArgsDict, NodeSelectorTermArgs]]
 
 class NodeSelectorArgs(_Args):
     """A node selector represents the union of the results of one or more label queries over a set of nodes; that is, it represents the OR of the selectors represented by the node selector terms."""
@@ -7027,7 +7028,7 @@ class LimitRangeItemPatchArgsDict(_TypedDict, total=False):
     """Min usage constraints on this kind by resource name."""
     type: _OptionalStringInput
     """Type of resource that this limit applies to."""
-_LimitRangeItemListInput: _TypeAlias = _InputList[_InputObject[LimitRangeItemArgsDict, LimitRangeItemArgs]]
+_LimitRangeItemListInput: _TypeAlias = _RequiredInputList[_InputObject[LimitRangeItemArgsDict, LimitRangeItemArgs]]
 
 class LimitRangeSpecArgs(_Args):
     """LimitRangeSpec defines a min/max usage limit for resources that match on kind."""
@@ -9782,7 +9783,7 @@ class PodIPArgsDict(_TypedDict, total=False):
     """PodIP represents a single IP address allocated to the pod."""
     ip: _Required[_StringInput]
     """IP is the IP address assigned to the pod"""
-_ContainerExtendedResourceRequestListInput: _TypeAlias = _InputList[_InputObject[ContainerExtendedResourceRequestArgsDict, ContainerExtendedResourceRequestArgs]]
+_ContainerExtendedResourceRequestListInput: _TypeAlias = _RequiredInputList[_InputObject[ContainerExtendedResourceRequestArgsDict, ContainerExtendedResourceRequestArgs]]
 
 class PodExtendedResourceClaimStatusArgs(_Args):
     """PodExtendedResourceClaimStatus is stored in the PodStatus for the extended resource requests backed by DRA. It stores the generated name for the corresponding special ResourceClaim created by the scheduler."""
@@ -12322,7 +12323,7 @@ class PodDNSConfigPatchArgsDict(_TypedDict, total=False):
     """A list of DNS resolver options. This will be merged with the base options generated from DNSPolicy. Duplicated entries will be removed. Resolution options given in Options will override those that appear in the base DNSPolicy."""
     searches: _OptionalStringListInput
     """A list of DNS search domains for host-name lookup. This will be appended to the base search paths generated from DNSPolicy. Duplicated search paths will be removed."""
-_ContainerListInput: _TypeAlias = _InputList[_InputObject[ContainerArgsDict, ContainerArgs]]
+_ContainerListInput: _TypeAlias = _RequiredInputList[_InputObject[ContainerArgsDict, ContainerArgs]]
 _OptionalAffinityInput: _TypeAlias = _InputObject[AffinityArgsDict, AffinityArgs] | None
 _OptionalPodDNSConfigInput: _TypeAlias = _InputObject[PodDNSConfigArgsDict, PodDNSConfigArgs] | None
 _OptionalEphemeralContainerListInput: _TypeAlias = _InputList[_InputObject[EphemeralContainerArgsDict, EphemeralContainerArgs]] | None
@@ -14209,7 +14210,7 @@ class ConfigMap(_KindResource[_Core_V1_Outputs.ConfigMap]):
     @property
     def metadata(self) -> _Output[_Meta_V1_Outputs.ObjectMeta]:
         """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-_ConfigMapListInput: _TypeAlias = _InputList[_InputObject[ConfigMapArgsDict, ConfigMapArgs]]
+_ConfigMapListInput: _TypeAlias = _RequiredInputList[_InputObject[ConfigMapArgsDict, ConfigMapArgs]]
 _OptionalConfigMapListLiteralInput: _TypeAlias = _Input[_Literal['ConfigMapList', None]]
 _OptionalListMetaInput: _TypeAlias = _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
 
@@ -14431,7 +14432,7 @@ class Endpoints(_KindResource[_Core_V1_Outputs.Endpoints]):
     @property
     def subsets(self) -> _Output[_Sequence[_Core_V1_Outputs.EndpointSubset]]:
         """The set of all endpoints is the union of all subsets. Addresses are placed into subsets according to the IPs they share. A single address with multiple ports, some of which are ready and some of which are not (because they come from different containers) will result in the address being displayed in different subsets for the different ports. No address will appear in both Addresses and NotReadyAddresses in the same subset. Sets of addresses and ports that comprise a service."""
-_EndpointsListInput: _TypeAlias = _InputList[_InputObject[EndpointsArgsDict, EndpointsArgs]]
+_EndpointsListInput: _TypeAlias = _RequiredInputList[_InputObject[EndpointsArgsDict, EndpointsArgs]]
 _OptionalEndpointsListLiteralInput: _TypeAlias = _Input[_Literal['EndpointsList', None]]
 
 class EndpointsListArgs(_Args):
@@ -14730,7 +14731,7 @@ class Event(_KindResource[_Core_V1_Outputs.Event]):
     @property
     def type(self) -> _Output[str]:
         """Type of this event (Normal, Warning), new types could be added in the future"""
-_EventListInput: _TypeAlias = _InputList[_InputObject[EventArgsDict, EventArgs]]
+_EventListInput: _TypeAlias = _RequiredInputList[_InputObject[EventArgsDict, EventArgs]]
 _OptionalEventListLiteralInput: _TypeAlias = _Input[_Literal['EventList', None]]
 
 class EventListArgs(_Args):
@@ -14982,7 +14983,7 @@ class LimitRange(_KindResource[_Core_V1_Outputs.LimitRange]):
     @property
     def spec(self) -> _Output[_Core_V1_Outputs.LimitRangeSpec]:
         """Spec defines the limits enforced. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-_LimitRangeListInput: _TypeAlias = _InputList[_InputObject[LimitRangeArgsDict, LimitRangeArgs]]
+_LimitRangeListInput: _TypeAlias = _RequiredInputList[_InputObject[LimitRangeArgsDict, LimitRangeArgs]]
 _OptionalLimitRangeListLiteralInput: _TypeAlias = _Input[_Literal['LimitRangeList', None]]
 
 class LimitRangeListArgs(_Args):
@@ -15145,7 +15146,7 @@ class Namespace(_KindResource[_Core_V1_Outputs.Namespace]):
     @property
     def status(self) -> _Output[_Core_V1_Outputs.NamespaceStatus | None]:
         """Status describes the current status of a Namespace. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-_NamespaceListInput: _TypeAlias = _InputList[_InputObject[NamespaceArgsDict, NamespaceArgs]]
+_NamespaceListInput: _TypeAlias = _RequiredInputList[_InputObject[NamespaceArgsDict, NamespaceArgs]]
 _OptionalNamespaceListLiteralInput: _TypeAlias = _Input[_Literal['NamespaceList', None]]
 
 class NamespaceListArgs(_Args):
@@ -15311,7 +15312,7 @@ class Node(_KindResource[_Core_V1_Outputs.Node]):
     @property
     def status(self) -> _Output[_Core_V1_Outputs.NodeStatus | None]:
         """Most recently observed status of the node. Populated by the system. Read-only. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-_NodeListInput: _TypeAlias = _InputList[_InputObject[NodeArgsDict, NodeArgs]]
+_NodeListInput: _TypeAlias = _RequiredInputList[_InputObject[NodeArgsDict, NodeArgs]]
 _OptionalNodeListLiteralInput: _TypeAlias = _Input[_Literal['NodeList', None]]
 
 class NodeListArgs(_Args):
@@ -15530,7 +15531,7 @@ class PersistentVolumeClaim(_KindResource[_Core_V1_Outputs.PersistentVolumeClaim
     @property
     def status(self) -> _Output[_Core_V1_Outputs.PersistentVolumeClaimStatus | None]:
         """status represents the current information/status of a persistent volume claim. Read-only. More info: https://kubernetes.io/docs/concepts/storage/persistent-volumes#persistentvolumeclaims"""
-_PersistentVolumeClaimListInput: _TypeAlias = _InputList[_InputObject[PersistentVolumeClaimArgsDict, PersistentVolumeClaimArgs]]
+_PersistentVolumeClaimListInput: _TypeAlias = _RequiredInputList[_InputObject[PersistentVolumeClaimArgsDict, PersistentVolumeClaimArgs]]
 _OptionalPersistentVolumeClaimListLiteralInput: _TypeAlias = _Input[_Literal['PersistentVolumeClaimList', None]]
 
 class PersistentVolumeClaimListArgs(_Args):
@@ -15642,7 +15643,7 @@ class PersistentVolumeClaimPatch(_ManagedResource):
     @property
     def status(self) -> _Output[_Core_V1_Outputs.PersistentVolumeClaimStatusPatch | None]:
         """status represents the current information/status of a persistent volume claim. Read-only. More info: https://kubernetes.io/docs/concepts/storage/persistent-volumes#persistentvolumeclaims"""
-_PersistentVolumeListInput: _TypeAlias = _InputList[_InputObject[PersistentVolumeArgsDict, PersistentVolumeArgs]]
+_PersistentVolumeListInput: _TypeAlias = _RequiredInputList[_InputObject[PersistentVolumeArgsDict, PersistentVolumeArgs]]
 _OptionalPersistentVolumeListLiteralInput: _TypeAlias = _Input[_Literal['PersistentVolumeList', None]]
 
 class PersistentVolumeListArgs(_Args):
@@ -15808,7 +15809,7 @@ class Pod(_KindResource[_Core_V1_Outputs.Pod]):
     @property
     def status(self) -> _Output[_Core_V1_Outputs.PodStatus | None]:
         """Most recently observed status of the pod. This data may not be up to date. Populated by the system. Read-only. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-_PodListInput: _TypeAlias = _InputList[_InputObject[PodArgsDict, PodArgs]]
+_PodListInput: _TypeAlias = _RequiredInputList[_InputObject[PodArgsDict, PodArgs]]
 _OptionalPodListLiteralInput: _TypeAlias = _Input[_Literal['PodList', None]]
 
 class PodListArgs(_Args):
@@ -15970,7 +15971,7 @@ class PodTemplate(_KindResource[_Core_V1_Outputs.PodTemplate]):
     @property
     def template(self) -> _Output[_Core_V1_Outputs.PodTemplateSpec]:
         """Template defines the pods that will be created from this pod template. https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-_PodTemplateListInput: _TypeAlias = _InputList[_InputObject[PodTemplateArgsDict, PodTemplateArgs]]
+_PodTemplateListInput: _TypeAlias = _RequiredInputList[_InputObject[PodTemplateArgsDict, PodTemplateArgs]]
 _OptionalPodTemplateListLiteralInput: _TypeAlias = _Input[_Literal['PodTemplateList', None]]
 
 class PodTemplateListArgs(_Args):
@@ -16132,7 +16133,7 @@ class ReplicationController(_KindResource[_Core_V1_Outputs.ReplicationController
     @property
     def status(self) -> _Output[_Core_V1_Outputs.ReplicationControllerStatus | None]:
         """Status is the most recently observed status of the replication controller. This data may be out of date by some window of time. Populated by the system. Read-only. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-_ReplicationControllerListInput: _TypeAlias = _InputList[_InputObject[ReplicationControllerArgsDict, ReplicationControllerArgs]]
+_ReplicationControllerListInput: _TypeAlias = _RequiredInputList[_InputObject[ReplicationControllerArgsDict, ReplicationControllerArgs]]
 _OptionalReplicationControllerListLiteralInput: _TypeAlias = _Input[_Literal['ReplicationControllerList', None]]
 
 class ReplicationControllerListArgs(_Args):
@@ -16298,7 +16299,7 @@ class ResourceQuota(_KindResource[_Core_V1_Outputs.ResourceQuota]):
     @property
     def status(self) -> _Output[_Core_V1_Outputs.ResourceQuotaStatus | None]:
         """Status defines the actual enforced quota and its current usage. https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-_ResourceQuotaListInput: _TypeAlias = _InputList[_InputObject[ResourceQuotaArgsDict, ResourceQuotaArgs]]
+_ResourceQuotaListInput: _TypeAlias = _RequiredInputList[_InputObject[ResourceQuotaArgsDict, ResourceQuotaArgs]]
 _OptionalResourceQuotaListLiteralInput: _TypeAlias = _Input[_Literal['ResourceQuotaList', None]]
 
 class ResourceQuotaListArgs(_Args):
@@ -16482,7 +16483,7 @@ class Secret(_KindResource[_Core_V1_Outputs.Secret]):
     @property
     def type(self) -> _Output[str]:
         """Used to facilitate programmatic handling of secret data. More info: https://kubernetes.io/docs/concepts/configuration/secret/#secret-types"""
-_SecretListInput: _TypeAlias = _InputList[_InputObject[SecretArgsDict, SecretArgs]]
+_SecretListInput: _TypeAlias = _RequiredInputList[_InputObject[SecretArgsDict, SecretArgs]]
 _OptionalSecretListLiteralInput: _TypeAlias = _Input[_Literal['SecretList', None]]
 
 class SecretListArgs(_Args):
@@ -16729,7 +16730,7 @@ class ServiceAccount(_KindResource[_Core_V1_Outputs.ServiceAccount]):
     @property
     def secrets(self) -> _Output[_Sequence[_Core_V1_Outputs.ObjectReference]]:
         """Secrets is a list of the secrets in the same namespace that pods running using this ServiceAccount are allowed to use. Pods are only limited to this list if this service account has a "kubernetes.io/enforce-mountable-secrets" annotation set to "true". The "kubernetes.io/enforce-mountable-secrets" annotation is deprecated since v1.32. Prefer separate namespaces to isolate access to mounted secrets. This field should not be used to find auto-generated service account token secrets for use outside of pods. Instead, tokens can be requested directly using the TokenRequest API, or service account token secrets can be manually created. More info: https://kubernetes.io/docs/concepts/configuration/secret"""
-_ServiceAccountListInput: _TypeAlias = _InputList[_InputObject[ServiceAccountArgsDict, ServiceAccountArgs]]
+_ServiceAccountListInput: _TypeAlias = _RequiredInputList[_InputObject[ServiceAccountArgsDict, ServiceAccountArgs]]
 _OptionalServiceAccountListLiteralInput: _TypeAlias = _Input[_Literal['ServiceAccountList', None]]
 
 class ServiceAccountListArgs(_Args):
@@ -16853,7 +16854,7 @@ class ServiceAccountPatch(_ManagedResource):
     @property
     def secrets(self) -> _Output[_Sequence[_Core_V1_Outputs.ObjectReferencePatch] | None]:
         """Secrets is a list of the secrets in the same namespace that pods running using this ServiceAccount are allowed to use. Pods are only limited to this list if this service account has a "kubernetes.io/enforce-mountable-secrets" annotation set to "true". The "kubernetes.io/enforce-mountable-secrets" annotation is deprecated since v1.32. Prefer separate namespaces to isolate access to mounted secrets. This field should not be used to find auto-generated service account token secrets for use outside of pods. Instead, tokens can be requested directly using the TokenRequest API, or service account token secrets can be manually created. More info: https://kubernetes.io/docs/concepts/configuration/secret"""
-_ServiceListInput: _TypeAlias = _InputList[_InputObject[ServiceArgsDict, ServiceArgs]]
+_ServiceListInput: _TypeAlias = _RequiredInputList[_InputObject[ServiceArgsDict, ServiceArgs]]
 _OptionalServiceListLiteralInput: _TypeAlias = _Input[_Literal['ServiceList', None]]
 
 class ServiceListArgs(_Args):

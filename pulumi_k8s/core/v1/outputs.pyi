@@ -369,14 +369,14 @@ class ObjectReferencePatch(_OutputObject):
 
 class Binding(_OutputObject):
     """Binding ties one object to another; for example, a pod is bound to a node by a scheduler."""
-    def __init__(self, *, target: ObjectReference, api_version: _Literal['v1'] | None = None, kind: _Literal['Binding'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None) -> None: ...
+    def __init__(self, *, target: ObjectReference, api_version: _Literal['v1'] | None = None, kind: _Literal['Binding'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None) -> None: ...
     target: _Final[ObjectReference]
     """The target object that you want to bind to the standard object."""
     api_version: _Final[_Literal['v1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['Binding'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
 
 class SecretReference(_OutputObject):
@@ -685,7 +685,7 @@ class ClusterTrustBundleProjectionPatch(_OutputObject):
 
 class ConfigMap(_OutputObject):
     """ConfigMap holds configuration data for pods to consume."""
-    def __init__(self, *, api_version: _Literal['v1'] | None = None, binary_data: _Mapping[str, str] | None = None, data: _Mapping[str, str] | None = None, immutable: bool | None = None, kind: _Literal['ConfigMap'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None) -> None: ...
+    def __init__(self, *, api_version: _Literal['v1'] | None = None, binary_data: _Mapping[str, str] | None = None, data: _Mapping[str, str] | None = None, immutable: bool | None = None, kind: _Literal['ConfigMap'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None) -> None: ...
     api_version: _Final[_Literal['v1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     binary_data: _Final[_Mapping[str, str] | None]
@@ -696,7 +696,7 @@ class ConfigMap(_OutputObject):
     """Immutable, if set to true, ensures that data stored in the ConfigMap cannot be updated (only object metadata can be modified). If not set to true, the field can be modified at any time. Defaulted to nil."""
     kind: _Final[_Literal['ConfigMap'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
 
 class ConfigMapEnvSource(_OutputObject):
@@ -1675,8 +1675,8 @@ class ContainerExtendedResourceRequestPatch(_OutputObject):
 
 class ContainerImage(_OutputObject):
     """Describe a container image"""
-    def __init__(self, *, names: _Sequence[str] | None = None, size_bytes: int | None = None) -> None: ...
-    names: _Final[_Sequence[str] | None]
+    def __init__(self, *, names: _Sequence[str] | _Any = None, size_bytes: int | None = None) -> None: ...
+    names: _Final[_Sequence[str] | _Any]
     """Names by which this image is known. e.g. ["kubernetes.example/hyperkube:v1.0.7", "cloud-vendor.registry.example/cloud-vendor/hyperkube:v1.0.7"]"""
     size_bytes: _Final[int | None]
     """The size of the image in bytes."""
@@ -2201,12 +2201,12 @@ class Endpoints(_OutputObject):
     Endpoints is a legacy API and does not contain information about all Service features. Use discoveryv1.EndpointSlice for complete information about Service endpoints.
 
     Deprecated: This API is deprecated in v1.33+. Use discoveryv1.EndpointSlice."""
-    def __init__(self, *, api_version: _Literal['v1'] | None = None, kind: _Literal['Endpoints'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, subsets: _Sequence[EndpointSubset] | None = None) -> None: ...
+    def __init__(self, *, api_version: _Literal['v1'] | None = None, kind: _Literal['Endpoints'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, subsets: _Sequence[EndpointSubset] | None = None) -> None: ...
     api_version: _Final[_Literal['v1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['Endpoints'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
     subsets: _Final[_Sequence[EndpointSubset] | None]
     """The set of all endpoints is the union of all subsets. Addresses are placed into subsets according to the IPs they share. A single address with multiple ports, some of which are ready and some of which are not (because they come from different containers) will result in the address being displayed in different subsets for the different ports. No address will appear in both Addresses and NotReadyAddresses in the same subset. Sets of addresses and ports that comprise a service."""
@@ -3001,14 +3001,14 @@ class LimitRangeSpecPatch(_OutputObject):
 
 class LimitRange(_OutputObject):
     """LimitRange sets resource usage limits for each kind of resource in a Namespace."""
-    def __init__(self, *, api_version: _Literal['v1'] | None = None, kind: _Literal['LimitRange'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: LimitRangeSpec | None = None) -> None: ...
+    def __init__(self, *, api_version: _Literal['v1'] | None = None, kind: _Literal['LimitRange'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, spec: LimitRangeSpec | _Any = None) -> None: ...
     api_version: _Final[_Literal['v1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['LimitRange'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _Final[LimitRangeSpec | None]
+    spec: _Final[LimitRangeSpec | _Any]
     """Spec defines the limits enforced. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
 
 class PortStatus(_OutputObject):
@@ -3201,16 +3201,16 @@ class NamespaceSpecPatch(_OutputObject):
 
 class Namespace(_OutputObject):
     """Namespace provides a scope for Names. Use of multiple namespaces is optional."""
-    def __init__(self, *, api_version: _Literal['v1'] | None = None, kind: _Literal['Namespace'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: NamespaceSpec | None = None, status: NamespaceStatus | None = None) -> None: ...
+    def __init__(self, *, api_version: _Literal['v1'] | None = None, kind: _Literal['Namespace'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, spec: NamespaceSpec | _Any = None, status: NamespaceStatus | _Any = None) -> None: ...
     api_version: _Final[_Literal['v1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['Namespace'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _Final[NamespaceSpec | None]
+    spec: _Final[NamespaceSpec | _Any]
     """Spec defines the behavior of the Namespace. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    status: _Final[NamespaceStatus | None]
+    status: _Final[NamespaceStatus | _Any]
     """Status describes the current status of a Namespace. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
 
 class NodeRuntimeHandlerFeatures(_OutputObject):
@@ -3563,16 +3563,16 @@ class NodeSpecPatch(_OutputObject):
 
 class Node(_OutputObject):
     """Node is a worker node in Kubernetes. Each node will have a unique identifier in the cache (i.e. in etcd)."""
-    def __init__(self, *, api_version: _Literal['v1'] | None = None, kind: _Literal['Node'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: NodeSpec | None = None, status: NodeStatus | None = None) -> None: ...
+    def __init__(self, *, api_version: _Literal['v1'] | None = None, kind: _Literal['Node'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, spec: NodeSpec | _Any = None, status: NodeStatus | _Any = None) -> None: ...
     api_version: _Final[_Literal['v1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['Node'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _Final[NodeSpec | None]
+    spec: _Final[NodeSpec | _Any]
     """Spec defines the behavior of a node. https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    status: _Final[NodeStatus | None]
+    status: _Final[NodeStatus | _Any]
     """Most recently observed status of the node. Populated by the system. Read-only. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
 
 class NodeAllocatableMappedResources(_OutputObject):
@@ -3613,7 +3613,7 @@ class NodeAllocatableOverheadResourcesPatch(_OutputObject):
 
 class NodeAllocatableResourceClaimStatus(_OutputObject):
     """NodeAllocatableResourceClaimStatus describes the status of node allocatable resources allocated via DRA."""
-    def __init__(self, *, resource_claim_name: str, containers: _Sequence[str] | None = None, mapping: _Sequence[NodeAllocatableMappedResources] | None = None, overhead: _Sequence[NodeAllocatableOverheadResources] | None = None, resources: _Mapping[str, str] | None = None) -> None: ...
+    def __init__(self, *, resource_claim_name: str, containers: _Sequence[str] | None = None, mapping: _Sequence[NodeAllocatableMappedResources] | None = None, overhead: _Sequence[NodeAllocatableOverheadResources] | None = None, resources: _Mapping[str, str] | _Any = None) -> None: ...
     resource_claim_name: _Final[str]
     """ResourceClaimName is the resource claim referenced by the pod that resulted in this node allocatable resource allocation."""
     containers: _Final[_Sequence[str] | None]
@@ -3622,7 +3622,7 @@ class NodeAllocatableResourceClaimStatus(_OutputObject):
     """Mapping contains allocations through devices mapped in the device spec's `nodeAllocatableResources[...].mapping` field. This is used by kubelet for pod level and container-level cgroup enforcement."""
     overhead: _Final[_Sequence[NodeAllocatableOverheadResources] | None]
     """Overhead contains allocations through devices mapped in the device spec's `nodeAllocatableResources[...].overhead` field. This is used by kubelet for pod level and container-level cgroup enforcement."""
-    resources: _Final[_Mapping[str, str] | None]
+    resources: _Final[_Mapping[str, str] | _Any]
     """Resources is a map of the node-allocatable resource name to the aggregate quantity allocated to the claim."""
 
 class NodeAllocatableResourceClaimStatusPatch(_OutputObject):
@@ -4017,16 +4017,16 @@ class PersistentVolumeSpecPatch(_OutputObject):
 
 class PersistentVolume(_OutputObject):
     """PersistentVolume (PV) is a storage resource provisioned by an administrator. It is analogous to a node. More info: https://kubernetes.io/docs/concepts/storage/persistent-volumes"""
-    def __init__(self, *, api_version: _Literal['v1'] | None = None, kind: _Literal['PersistentVolume'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: PersistentVolumeSpec | None = None, status: PersistentVolumeStatus | None = None) -> None: ...
+    def __init__(self, *, api_version: _Literal['v1'] | None = None, kind: _Literal['PersistentVolume'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, spec: PersistentVolumeSpec | _Any = None, status: PersistentVolumeStatus | _Any = None) -> None: ...
     api_version: _Final[_Literal['v1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['PersistentVolume'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _Final[PersistentVolumeSpec | None]
+    spec: _Final[PersistentVolumeSpec | _Any]
     """spec defines a specification of a persistent volume owned by the cluster. Provisioned by an administrator. More info: https://kubernetes.io/docs/concepts/storage/persistent-volumes#persistent-volumes"""
-    status: _Final[PersistentVolumeStatus | None]
+    status: _Final[PersistentVolumeStatus | _Any]
     """status represents the current information/status for the persistent volume. Populated by the system. Read-only. More info: https://kubernetes.io/docs/concepts/storage/persistent-volumes#persistent-volumes"""
 
 class VolumeHealthCondition(_OutputObject):
@@ -4217,16 +4217,16 @@ class PersistentVolumeClaimStatusPatch(_OutputObject):
 
 class PersistentVolumeClaim(_OutputObject):
     """PersistentVolumeClaim is a user's request for and claim to a persistent volume"""
-    def __init__(self, *, api_version: _Literal['v1'] | None = None, kind: _Literal['PersistentVolumeClaim'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: PersistentVolumeClaimSpec | None = None, status: PersistentVolumeClaimStatus | None = None) -> None: ...
+    def __init__(self, *, api_version: _Literal['v1'] | None = None, kind: _Literal['PersistentVolumeClaim'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, spec: PersistentVolumeClaimSpec | _Any = None, status: PersistentVolumeClaimStatus | _Any = None) -> None: ...
     api_version: _Final[_Literal['v1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['PersistentVolumeClaim'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _Final[PersistentVolumeClaimSpec | None]
+    spec: _Final[PersistentVolumeClaimSpec | _Any]
     """spec defines the desired characteristics of a volume requested by a pod author. More info: https://kubernetes.io/docs/concepts/storage/persistent-volumes#persistentvolumeclaims"""
-    status: _Final[PersistentVolumeClaimStatus | None]
+    status: _Final[PersistentVolumeClaimStatus | _Any]
     """status represents the current information/status of a persistent volume claim. Read-only. More info: https://kubernetes.io/docs/concepts/storage/persistent-volumes#persistentvolumeclaims"""
 
 class PersistentVolumeClaimPatch(_OutputObject):
@@ -4845,12 +4845,12 @@ class VolumeProjectionPatch(_OutputObject):
 
 class ProjectedVolumeSource(_OutputObject):
     """Represents a projected volume source"""
-    def __init__(self, *, default_mode: int | None = None, default_user: int | None = None, sources: _Sequence[VolumeProjection] | None = None) -> None: ...
+    def __init__(self, *, default_mode: int | None = None, default_user: int | None = None, sources: _Sequence[VolumeProjection] | _Any = None) -> None: ...
     default_mode: _Final[int | None]
     """defaultMode are the mode bits used to set permissions on created files by default. Must be an octal value between 0000 and 0777 or a decimal value between 0 and 511. YAML accepts both octal and decimal values, JSON requires decimal values for mode bits. Directories within the path are not affected by this setting. This might be in conflict with other options that affect the file mode, like fsGroup, and the result can be other mode bits set."""
     default_user: _Final[int | None]
     """defaultUser is Optional: The owner UID of the created files by default. The defaultUser field is only used as a fallback when the item-level user field is unset. (Alpha) This field requires the AtomicWriteVolumeUserFields feature gate to be enabled."""
-    sources: _Final[_Sequence[VolumeProjection] | None]
+    sources: _Final[_Sequence[VolumeProjection] | _Any]
     """sources is the list of volume projections. Each entry in this list handles one source."""
 
 class ProjectedVolumeSourcePatch(_OutputObject):
@@ -5585,16 +5585,16 @@ class PodSpecPatch(_OutputObject):
 
 class Pod(_OutputObject):
     """Pod is a collection of containers that can run on a host. This resource is created by clients and scheduled onto hosts."""
-    def __init__(self, *, api_version: _Literal['v1'] | None = None, kind: _Literal['Pod'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: PodSpec | None = None, status: PodStatus | None = None) -> None: ...
+    def __init__(self, *, api_version: _Literal['v1'] | None = None, kind: _Literal['Pod'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, spec: PodSpec | _Any = None, status: PodStatus | _Any = None) -> None: ...
     api_version: _Final[_Literal['v1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['Pod'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _Final[PodSpec | None]
+    spec: _Final[PodSpec | _Any]
     """Specification of the desired behavior of the pod. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    status: _Final[PodStatus | None]
+    status: _Final[PodStatus | _Any]
     """Most recently observed status of the pod. This data may not be up to date. Populated by the system. Read-only. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
 
 class PodTemplateSpec(_OutputObject):
@@ -5615,12 +5615,12 @@ class PodTemplateSpecPatch(_OutputObject):
 
 class PodTemplate(_OutputObject):
     """PodTemplate describes a template for creating copies of a predefined pod."""
-    def __init__(self, *, api_version: _Literal['v1'] | None = None, kind: _Literal['PodTemplate'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, template: PodTemplateSpec | None = None) -> None: ...
+    def __init__(self, *, api_version: _Literal['v1'] | None = None, kind: _Literal['PodTemplate'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, template: PodTemplateSpec | None = None) -> None: ...
     api_version: _Final[_Literal['v1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['PodTemplate'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
     template: _Final[PodTemplateSpec | None]
     """Template defines the pods that will be created from this pod template. https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
@@ -5711,16 +5711,16 @@ class ReplicationControllerSpecPatch(_OutputObject):
 
 class ReplicationController(_OutputObject):
     """ReplicationController represents the configuration of a replication controller."""
-    def __init__(self, *, api_version: _Literal['v1'] | None = None, kind: _Literal['ReplicationController'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: ReplicationControllerSpec | None = None, status: ReplicationControllerStatus | None = None) -> None: ...
+    def __init__(self, *, api_version: _Literal['v1'] | None = None, kind: _Literal['ReplicationController'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, spec: ReplicationControllerSpec | _Any = None, status: ReplicationControllerStatus | _Any = None) -> None: ...
     api_version: _Final[_Literal['v1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['ReplicationController'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """If the Labels of a ReplicationController are empty, they are defaulted to be the same as the Pod(s) that the replication controller manages. Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _Final[ReplicationControllerSpec | None]
+    spec: _Final[ReplicationControllerSpec | _Any]
     """Spec defines the specification of the desired behavior of the replication controller. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    status: _Final[ReplicationControllerStatus | None]
+    status: _Final[ReplicationControllerStatus | _Any]
     """Status is the most recently observed status of the replication controller. This data may be out of date by some window of time. Populated by the system. Read-only. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
 
 class ResourceQuotaStatus(_OutputObject):
@@ -5793,21 +5793,21 @@ class ResourceQuotaSpecPatch(_OutputObject):
 
 class ResourceQuota(_OutputObject):
     """ResourceQuota sets aggregate quota restrictions enforced per namespace"""
-    def __init__(self, *, api_version: _Literal['v1'] | None = None, kind: _Literal['ResourceQuota'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: ResourceQuotaSpec | None = None, status: ResourceQuotaStatus | None = None) -> None: ...
+    def __init__(self, *, api_version: _Literal['v1'] | None = None, kind: _Literal['ResourceQuota'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, spec: ResourceQuotaSpec | _Any = None, status: ResourceQuotaStatus | _Any = None) -> None: ...
     api_version: _Final[_Literal['v1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['ResourceQuota'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _Final[ResourceQuotaSpec | None]
+    spec: _Final[ResourceQuotaSpec | _Any]
     """Spec defines the desired quota. https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    status: _Final[ResourceQuotaStatus | None]
+    status: _Final[ResourceQuotaStatus | _Any]
     """Status defines the actual enforced quota and its current usage. https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
 
 class Secret(_OutputObject):
     """Secret holds secret data of a certain type. The total bytes of the values in the Data field must be less than MaxSecretSize bytes."""
-    def __init__(self, *, api_version: _Literal['v1'] | None = None, data: _Mapping[str, str] | None = None, immutable: bool | None = None, kind: _Literal['Secret'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, string_data: _Mapping[str, str] | None = None, type: str | None = None) -> None: ...
+    def __init__(self, *, api_version: _Literal['v1'] | None = None, data: _Mapping[str, str] | None = None, immutable: bool | None = None, kind: _Literal['Secret'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, string_data: _Mapping[str, str] | None = None, type: str | None = None) -> None: ...
     api_version: _Final[_Literal['v1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     data: _Final[_Mapping[str, str] | None]
@@ -5816,7 +5816,7 @@ class Secret(_OutputObject):
     """Immutable, if set to true, ensures that data stored in the Secret cannot be updated (only object metadata can be modified). If not set to true, the field can be modified at any time. Defaulted to nil."""
     kind: _Final[_Literal['Secret'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
     string_data: _Final[_Mapping[str, str] | None]
     """stringData allows specifying non-binary secret data in string form. It is provided as a write-only input field for convenience. All keys and values are merged into the data field on write, overwriting any existing values. The stringData field is never output when reading from the API."""
@@ -6007,21 +6007,21 @@ class ServiceSpecPatch(_OutputObject):
 
 class Service(_OutputObject):
     """Service is a named abstraction of software service (for example, mysql) consisting of local port (for example 3306) that the proxy listens on, and the selector that determines which pods will answer requests sent through the proxy."""
-    def __init__(self, *, api_version: _Literal['v1'] | None = None, kind: _Literal['Service'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: ServiceSpec | None = None, status: ServiceStatus | None = None) -> None: ...
+    def __init__(self, *, api_version: _Literal['v1'] | None = None, kind: _Literal['Service'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, spec: ServiceSpec | _Any = None, status: ServiceStatus | _Any = None) -> None: ...
     api_version: _Final[_Literal['v1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['Service'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _Final[ServiceSpec | None]
+    spec: _Final[ServiceSpec | _Any]
     """Spec defines the behavior of a service. https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    status: _Final[ServiceStatus | None]
+    status: _Final[ServiceStatus | _Any]
     """Most recently observed status of the service. Populated by the system. Read-only. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
 
 class ServiceAccount(_OutputObject):
     """ServiceAccount binds together: * a name, understood by users, and perhaps by peripheral systems, for an identity * a principal that can be authenticated and authorized * a set of secrets"""
-    def __init__(self, *, api_version: _Literal['v1'] | None = None, automount_service_account_token: bool | None = None, image_pull_secrets: _Sequence[LocalObjectReference] | None = None, kind: _Literal['ServiceAccount'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, secrets: _Sequence[ObjectReference] | None = None) -> None: ...
+    def __init__(self, *, api_version: _Literal['v1'] | None = None, automount_service_account_token: bool | None = None, image_pull_secrets: _Sequence[LocalObjectReference] | None = None, kind: _Literal['ServiceAccount'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, secrets: _Sequence[ObjectReference] | None = None) -> None: ...
     api_version: _Final[_Literal['v1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     automount_service_account_token: _Final[bool | None]
@@ -6030,7 +6030,7 @@ class ServiceAccount(_OutputObject):
     """ImagePullSecrets is a list of references to secrets in the same namespace to use for pulling any images in pods that reference this ServiceAccount. ImagePullSecrets are distinct from Secrets because Secrets can be mounted in the pod, but ImagePullSecrets are only accessed by the kubelet. More info: https://kubernetes.io/docs/concepts/containers/images/#specifying-imagepullsecrets-on-a-pod"""
     kind: _Final[_Literal['ServiceAccount'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
     secrets: _Final[_Sequence[ObjectReference] | None]
     """Secrets is a list of the secrets in the same namespace that pods running using this ServiceAccount are allowed to use. Pods are only limited to this list if this service account has a "kubernetes.io/enforce-mountable-secrets" annotation set to "true". The "kubernetes.io/enforce-mountable-secrets" annotation is deprecated since v1.32. Prefer separate namespaces to isolate access to mounted secrets. This field should not be used to find auto-generated service account token secrets for use outside of pods. Instead, tokens can be requested directly using the TokenRequest API, or service account token secrets can be manually created. More info: https://kubernetes.io/docs/concepts/configuration/secret"""

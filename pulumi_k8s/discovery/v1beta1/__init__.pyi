@@ -15,6 +15,7 @@ from pulumi_k8s._overlays.lists import ListResource as _ListResource
 from pulumi_k8s._runtime.args import Args as _Args
 from pulumi_k8s._runtime.hints import InputList as _InputList
 from pulumi_k8s._runtime.hints import InputObject as _InputObject
+from pulumi_k8s._runtime.hints import RequiredInputList as _RequiredInputList
 from pulumi_k8s._runtime.resources import KindResource as _KindResource
 from pulumi_k8s._runtime.resources import ManagedResource as _ManagedResource
 from typing import Any as _Any
@@ -330,7 +331,7 @@ class EndpointPortPatchArgsDict(_TypedDict, total=False):
     """The port number of the endpoint. If this is not specified, ports are not restricted and must be interpreted in the context of the specific consumer."""
     protocol: _Input[_Literal['SCTP', 'TCP', 'UDP'] | str | None]
     """The IP protocol for this port. Must be UDP, TCP, or SCTP. Default is TCP."""
-_EndpointListInput: _TypeAlias = _InputList[_InputObject[EndpointArgsDict, EndpointArgs]]
+_EndpointListInput: _TypeAlias = _RequiredInputList[_InputObject[EndpointArgsDict, EndpointArgs]]
 _OptionalDiscoveryK8sIoV1beta1LiteralInput: _TypeAlias = _Input[_Literal['discovery.k8s.io/v1beta1', None]]
 _OptionalEndpointSliceLiteralInput: _TypeAlias = _Input[_Literal['EndpointSlice', None]]
 _OptionalObjectMetaInput: _TypeAlias = _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
@@ -439,7 +440,7 @@ class EndpointSlice(_KindResource[_Discovery_V1Beta1_Outputs.EndpointSlice]):
     @property
     def ports(self) -> _Output[_Sequence[_Discovery_V1Beta1_Outputs.EndpointPort]]:
         """ports specifies the list of network ports exposed by each endpoint in this slice. Each port must have a unique name. When ports is empty, it indicates that there are no defined ports. When a port is defined with a nil port value, it indicates "all ports". Each slice may include a maximum of 100 ports."""
-_EndpointSliceListInput: _TypeAlias = _InputList[_InputObject[EndpointSliceArgsDict, EndpointSliceArgs]]
+_EndpointSliceListInput: _TypeAlias = _RequiredInputList[_InputObject[EndpointSliceArgsDict, EndpointSliceArgs]]
 _OptionalEndpointSliceListLiteralInput: _TypeAlias = _Input[_Literal['EndpointSliceList', None]]
 _OptionalListMetaInput: _TypeAlias = _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
 

@@ -130,7 +130,7 @@ class EndpointPortPatch(_OutputObject):
 
 class EndpointSlice(_OutputObject):
     """EndpointSlice represents a subset of the endpoints that implement a service. For a given service there may be multiple EndpointSlice objects, selected by labels, which must be joined to produce the full set of endpoints."""
-    def __init__(self, *, address_type: str, endpoints: _Sequence[Endpoint], api_version: _Literal['discovery.k8s.io/v1beta1'] | None = None, kind: _Literal['EndpointSlice'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, ports: _Sequence[EndpointPort] | None = None) -> None: ...
+    def __init__(self, *, address_type: str, endpoints: _Sequence[Endpoint], api_version: _Literal['discovery.k8s.io/v1beta1'] | None = None, kind: _Literal['EndpointSlice'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, ports: _Sequence[EndpointPort] | None = None) -> None: ...
     address_type: _Final[str]
     """addressType specifies the type of address carried by this EndpointSlice. All addresses in this slice must be the same type. This field is immutable after creation. The following address types are currently supported: * IPv4: Represents an IPv4 Address. * IPv6: Represents an IPv6 Address. * FQDN: Represents a Fully Qualified Domain Name."""
     endpoints: _Final[_Sequence[Endpoint]]
@@ -139,7 +139,7 @@ class EndpointSlice(_OutputObject):
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['EndpointSlice'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """Standard object's metadata."""
     ports: _Final[_Sequence[EndpointPort] | None]
     """ports specifies the list of network ports exposed by each endpoint in this slice. Each port must have a unique name. When ports is empty, it indicates that there are no defined ports. When a port is defined with a nil port value, it indicates "all ports". Each slice may include a maximum of 100 ports."""

@@ -26,7 +26,7 @@ class EventSeriesPatch(_OutputObject):
 
 class Event(_OutputObject):
     """Event is a report of an event somewhere in the cluster. It generally denotes some state change in the system. Events have a limited retention time and triggers and messages may evolve with time.  Event consumers should not rely on the timing of an event with a given Reason reflecting a consistent underlying trigger, or the continued existence of events with that Reason.  Events should be treated as informative, best-effort, supplemental data."""
-    def __init__(self, *, event_time: str, action: str | None = None, api_version: _Literal['events.k8s.io/v1'] | None = None, deprecated_count: int | None = None, deprecated_first_timestamp: str | None = None, deprecated_last_timestamp: str | None = None, deprecated_source: _Core_V1_Outputs.EventSource | None = None, kind: _Literal['Event'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, note: str | None = None, reason: str | None = None, regarding: _Core_V1_Outputs.ObjectReference | None = None, related: _Core_V1_Outputs.ObjectReference | None = None, reporting_controller: str | None = None, reporting_instance: str | None = None, series: EventSeries | None = None, type: str | None = None) -> None: ...
+    def __init__(self, *, event_time: str, action: str | None = None, api_version: _Literal['events.k8s.io/v1'] | None = None, deprecated_count: int | None = None, deprecated_first_timestamp: str | None = None, deprecated_last_timestamp: str | None = None, deprecated_source: _Core_V1_Outputs.EventSource | None = None, kind: _Literal['Event'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, note: str | None = None, reason: str | None = None, regarding: _Core_V1_Outputs.ObjectReference | None = None, related: _Core_V1_Outputs.ObjectReference | None = None, reporting_controller: str | None = None, reporting_instance: str | None = None, series: EventSeries | None = None, type: str | None = None) -> None: ...
     event_time: _Final[str]
     """eventTime is the time when this Event was first observed. It is required."""
     action: _Final[str | None]
@@ -43,7 +43,7 @@ class Event(_OutputObject):
     """deprecatedSource is the deprecated field assuring backward compatibility with core.v1 Event type."""
     kind: _Final[_Literal['Event'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """metadata is the standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
     note: _Final[str | None]
     """note is a human-readable description of the status of this operation. Maximal length of the note is 1kB, but libraries should be prepared to handle values up to 64kB."""

@@ -15,6 +15,7 @@ from pulumi_k8s._overlays.lists import ListResource as _ListResource
 from pulumi_k8s._runtime.args import Args as _Args
 from pulumi_k8s._runtime.hints import InputList as _InputList
 from pulumi_k8s._runtime.hints import InputObject as _InputObject
+from pulumi_k8s._runtime.hints import RequiredInputList as _RequiredInputList
 from pulumi_k8s._runtime.resources import KindResource as _KindResource
 from pulumi_k8s._runtime.resources import ManagedResource as _ManagedResource
 from typing import Any as _Any
@@ -316,7 +317,7 @@ class Event(_KindResource[_Events_V1Beta1_Outputs.Event]):
     @property
     def type(self) -> _Output[str]:
         """type is the type of this event (Normal, Warning), new types could be added in the future. It is machine-readable."""
-_EventListInput: _TypeAlias = _InputList[_InputObject[EventArgsDict, EventArgs]]
+_EventListInput: _TypeAlias = _RequiredInputList[_InputObject[EventArgsDict, EventArgs]]
 _OptionalEventListLiteralInput: _TypeAlias = _Input[_Literal['EventList', None]]
 _OptionalListMetaInput: _TypeAlias = _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
 

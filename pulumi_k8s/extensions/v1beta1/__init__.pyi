@@ -14,6 +14,7 @@ from pulumi_k8s._overlays.lists import ListResource as _ListResource
 from pulumi_k8s._runtime.args import Args as _Args
 from pulumi_k8s._runtime.hints import InputList as _InputList
 from pulumi_k8s._runtime.hints import InputObject as _InputObject
+from pulumi_k8s._runtime.hints import RequiredInputList as _RequiredInputList
 from pulumi_k8s._runtime.resources import KindResource as _KindResource
 from pulumi_k8s._runtime.resources import ManagedResource as _ManagedResource
 from typing import Any as _Any
@@ -259,8 +260,11 @@ class RollingUpdateDaemonSetPatchArgsDict(_TypedDict, total=False):
 _OptionalRollingUpdateDaemonSetInput: _TypeAlias = _InputObject[RollingUpdateDaemonSetArgsDict, RollingUpdateDaemonSetArgs] | None
 
 class DaemonSetUpdateStrategyArgs(_Args):
+    """`DaemonSetUpdateStrategy`. The API does not describe it."""
     def __init__(self, *, rolling_update: _OptionalRollingUpdateDaemonSetInput = None, type: _OptionalStringInput = None) -> None:
-        """:param rolling_update: Rolling update config params. Present only if type = "RollingUpdate".
+        """`DaemonSetUpdateStrategy`. The API does not describe it.
+
+        :param rolling_update: Rolling update config params. Present only if type = "RollingUpdate".
         :param type: Type of daemon set update. Can be "RollingUpdate" or "OnDelete". Default is OnDelete."""
     rolling_update: _OptionalRollingUpdateDaemonSetInput
     """Rolling update config params. Present only if type = "RollingUpdate"."""
@@ -268,6 +272,7 @@ class DaemonSetUpdateStrategyArgs(_Args):
     """Type of daemon set update. Can be "RollingUpdate" or "OnDelete". Default is OnDelete."""
 
 class DaemonSetUpdateStrategyArgsDict(_TypedDict, total=False):
+    """`DaemonSetUpdateStrategy`. The API does not describe it."""
     rolling_update: _OptionalRollingUpdateDaemonSetInput
     """Rolling update config params. Present only if type = "RollingUpdate"."""
     type: _OptionalStringInput
@@ -275,8 +280,11 @@ class DaemonSetUpdateStrategyArgsDict(_TypedDict, total=False):
 _OptionalRollingUpdateDaemonSetPatchInput: _TypeAlias = _InputObject[RollingUpdateDaemonSetPatchArgsDict, RollingUpdateDaemonSetPatchArgs | RollingUpdateDaemonSetArgs] | None
 
 class DaemonSetUpdateStrategyPatchArgs(_Args):
+    """`DaemonSetUpdateStrategyPatch`. The API does not describe it."""
     def __init__(self, *, rolling_update: _OptionalRollingUpdateDaemonSetPatchInput = None, type: _OptionalStringInput = None) -> None:
-        """:param rolling_update: Rolling update config params. Present only if type = "RollingUpdate".
+        """`DaemonSetUpdateStrategyPatch`. The API does not describe it.
+
+        :param rolling_update: Rolling update config params. Present only if type = "RollingUpdate".
         :param type: Type of daemon set update. Can be "RollingUpdate" or "OnDelete". Default is OnDelete."""
     rolling_update: _OptionalRollingUpdateDaemonSetPatchInput
     """Rolling update config params. Present only if type = "RollingUpdate"."""
@@ -284,6 +292,7 @@ class DaemonSetUpdateStrategyPatchArgs(_Args):
     """Type of daemon set update. Can be "RollingUpdate" or "OnDelete". Default is OnDelete."""
 
 class DaemonSetUpdateStrategyPatchArgsDict(_TypedDict, total=False):
+    """`DaemonSetUpdateStrategyPatch`. The API does not describe it."""
     rolling_update: _OptionalRollingUpdateDaemonSetPatchInput
     """Rolling update config params. Present only if type = "RollingUpdate"."""
     type: _OptionalStringInput
@@ -993,7 +1002,7 @@ class HTTPIngressPathPatchArgsDict(_TypedDict, total=False):
       the IngressClass. Implementations can treat this as a separate PathType
       or treat it identically to Prefix or Exact path types.
     Implementations are required to support all path types. Defaults to ImplementationSpecific."""
-_HTTPIngressPathListInput: _TypeAlias = _InputList[_InputObject[HTTPIngressPathArgsDict, HTTPIngressPathArgs]]
+_HTTPIngressPathListInput: _TypeAlias = _RequiredInputList[_InputObject[HTTPIngressPathArgsDict, HTTPIngressPathArgs]]
 
 class HTTPIngressRuleValueArgs(_Args):
     """HTTPIngressRuleValue is a list of http selectors pointing to backends. In the example: http://<host>/<path>?<searchpart> -> backend where where parts of the url correspond to RFC 3986, this resource will be used to match against everything after the last '/' and before the first '?' or '#'."""
@@ -1167,7 +1176,8 @@ class IngressRuleArgs(_Args):
             \t  :443 for https.
             Both these may change in the future. Incoming requests are matched against the host before the IngressRuleValue. If the host is unspecified, the Ingress routes all traffic based on the specified IngressRuleValue.
             
-            Host can be "precise" which is a domain name without the terminating dot of a network host (e.g. "foo.bar.com") or "wildcard", which is a domain name prefixed with a single wildcard label (e.g. "*.foo.com"). The wildcard character '*' must appear by itself as the first DNS label and matches only a single label. You cannot have a wildcard label by itself (e.g. Host == "*"). Requests will be matched against the Host field in the following way: 1. If Host is precise, the request matches this rule if the http host header is equal to Host. 2. If Host is a wildcard, then the request matches this rule if the http host header is to equal to the suffix (removing the first label) of the wildcard rule."""
+            Host can be "precise" which is a domain name without the terminating dot of a network host (e.g. "foo.bar.com") or "wildcard", which is a domain name prefixed with a single wildcard label (e.g. "*.foo.com"). The wildcard character '*' must appear by itself as the first DNS label and matches only a single label. You cannot have a wildcard label by itself (e.g. Host == "*"). Requests will be matched against the Host field in the following way: 1. If Host is precise, the request matches this rule if the http host header is equal to Host. 2. If Host is a wildcard, then the request matches this rule if the http host header is to equal to the suffix (removing the first label) of the wildcard rule.
+        :param http: `http`. The API does not describe it."""
     host: _OptionalStringInput
     """Host is the fully qualified domain name of a network host, as defined by RFC 3986. Note the following deviations from the "host" part of the URI as defined in RFC 3986: 1. IPs are not allowed. Currently an IngressRuleValue can only apply to
        the IP in the Spec of the parent Ingress.
@@ -1178,6 +1188,7 @@ class IngressRuleArgs(_Args):
 
     Host can be "precise" which is a domain name without the terminating dot of a network host (e.g. "foo.bar.com") or "wildcard", which is a domain name prefixed with a single wildcard label (e.g. "*.foo.com"). The wildcard character '*' must appear by itself as the first DNS label and matches only a single label. You cannot have a wildcard label by itself (e.g. Host == "*"). Requests will be matched against the Host field in the following way: 1. If Host is precise, the request matches this rule if the http host header is equal to Host. 2. If Host is a wildcard, then the request matches this rule if the http host header is to equal to the suffix (removing the first label) of the wildcard rule."""
     http: _OptionalHTTPIngressRuleValueInput
+    """`http`. The API does not describe it."""
 
 class IngressRuleArgsDict(_TypedDict, total=False):
     """IngressRule represents the rules mapping the paths under a specified host to the related backend services. Incoming requests are first evaluated for a host match, then routed to the backend associated with the matching IngressRuleValue."""
@@ -1191,6 +1202,7 @@ class IngressRuleArgsDict(_TypedDict, total=False):
 
     Host can be "precise" which is a domain name without the terminating dot of a network host (e.g. "foo.bar.com") or "wildcard", which is a domain name prefixed with a single wildcard label (e.g. "*.foo.com"). The wildcard character '*' must appear by itself as the first DNS label and matches only a single label. You cannot have a wildcard label by itself (e.g. Host == "*"). Requests will be matched against the Host field in the following way: 1. If Host is precise, the request matches this rule if the http host header is equal to Host. 2. If Host is a wildcard, then the request matches this rule if the http host header is to equal to the suffix (removing the first label) of the wildcard rule."""
     http: _OptionalHTTPIngressRuleValueInput
+    """`http`. The API does not describe it."""
 _OptionalHTTPIngressRuleValuePatchInput: _TypeAlias = _InputObject[HTTPIngressRuleValuePatchArgsDict, HTTPIngressRuleValuePatchArgs | HTTPIngressRuleValueArgs] | None
 
 class IngressRulePatchArgs(_Args):
@@ -1205,7 +1217,8 @@ class IngressRulePatchArgs(_Args):
             \t  :443 for https.
             Both these may change in the future. Incoming requests are matched against the host before the IngressRuleValue. If the host is unspecified, the Ingress routes all traffic based on the specified IngressRuleValue.
             
-            Host can be "precise" which is a domain name without the terminating dot of a network host (e.g. "foo.bar.com") or "wildcard", which is a domain name prefixed with a single wildcard label (e.g. "*.foo.com"). The wildcard character '*' must appear by itself as the first DNS label and matches only a single label. You cannot have a wildcard label by itself (e.g. Host == "*"). Requests will be matched against the Host field in the following way: 1. If Host is precise, the request matches this rule if the http host header is equal to Host. 2. If Host is a wildcard, then the request matches this rule if the http host header is to equal to the suffix (removing the first label) of the wildcard rule."""
+            Host can be "precise" which is a domain name without the terminating dot of a network host (e.g. "foo.bar.com") or "wildcard", which is a domain name prefixed with a single wildcard label (e.g. "*.foo.com"). The wildcard character '*' must appear by itself as the first DNS label and matches only a single label. You cannot have a wildcard label by itself (e.g. Host == "*"). Requests will be matched against the Host field in the following way: 1. If Host is precise, the request matches this rule if the http host header is equal to Host. 2. If Host is a wildcard, then the request matches this rule if the http host header is to equal to the suffix (removing the first label) of the wildcard rule.
+        :param http: `http`. The API does not describe it."""
     host: _OptionalStringInput
     """Host is the fully qualified domain name of a network host, as defined by RFC 3986. Note the following deviations from the "host" part of the URI as defined in RFC 3986: 1. IPs are not allowed. Currently an IngressRuleValue can only apply to
        the IP in the Spec of the parent Ingress.
@@ -1216,6 +1229,7 @@ class IngressRulePatchArgs(_Args):
 
     Host can be "precise" which is a domain name without the terminating dot of a network host (e.g. "foo.bar.com") or "wildcard", which is a domain name prefixed with a single wildcard label (e.g. "*.foo.com"). The wildcard character '*' must appear by itself as the first DNS label and matches only a single label. You cannot have a wildcard label by itself (e.g. Host == "*"). Requests will be matched against the Host field in the following way: 1. If Host is precise, the request matches this rule if the http host header is equal to Host. 2. If Host is a wildcard, then the request matches this rule if the http host header is to equal to the suffix (removing the first label) of the wildcard rule."""
     http: _OptionalHTTPIngressRuleValuePatchInput
+    """`http`. The API does not describe it."""
 
 class IngressRulePatchArgsDict(_TypedDict, total=False):
     """IngressRule represents the rules mapping the paths under a specified host to the related backend services. Incoming requests are first evaluated for a host match, then routed to the backend associated with the matching IngressRuleValue."""
@@ -1229,6 +1243,7 @@ class IngressRulePatchArgsDict(_TypedDict, total=False):
 
     Host can be "precise" which is a domain name without the terminating dot of a network host (e.g. "foo.bar.com") or "wildcard", which is a domain name prefixed with a single wildcard label (e.g. "*.foo.com"). The wildcard character '*' must appear by itself as the first DNS label and matches only a single label. You cannot have a wildcard label by itself (e.g. Host == "*"). Requests will be matched against the Host field in the following way: 1. If Host is precise, the request matches this rule if the http host header is equal to Host. 2. If Host is a wildcard, then the request matches this rule if the http host header is to equal to the suffix (removing the first label) of the wildcard rule."""
     http: _OptionalHTTPIngressRuleValuePatchInput
+    """`http`. The API does not describe it."""
 _OptionalIngressBackendInput: _TypeAlias = _InputObject[IngressBackendArgsDict, IngressBackendArgs] | None
 _OptionalIngressRuleListInput: _TypeAlias = _InputList[_InputObject[IngressRuleArgsDict, IngressRuleArgs]] | None
 _OptionalIngressTLSListInput: _TypeAlias = _InputList[_InputObject[IngressTLSArgsDict, IngressTLSArgs]] | None
@@ -2364,7 +2379,7 @@ class DaemonSet(_KindResource[_Extensions_V1Beta1_Outputs.DaemonSet]):
     @property
     def status(self) -> _Output[_Extensions_V1Beta1_Outputs.DaemonSetStatus | None]:
         """The current status of this daemon set. This data may be out of date by some window of time. Populated by the system. Read-only. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-_DaemonSetListInput: _TypeAlias = _InputList[_InputObject[DaemonSetArgsDict, DaemonSetArgs]]
+_DaemonSetListInput: _TypeAlias = _RequiredInputList[_InputObject[DaemonSetArgsDict, DaemonSetArgs]]
 _OptionalDaemonSetListLiteralInput: _TypeAlias = _Input[_Literal['DaemonSetList', None]]
 _OptionalListMetaInput: _TypeAlias = _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
 
@@ -2532,7 +2547,7 @@ class Deployment(_KindResource[_Extensions_V1Beta1_Outputs.Deployment]):
     @property
     def status(self) -> _Output[_Extensions_V1Beta1_Outputs.DeploymentStatus | None]:
         """Most recently observed status of the Deployment."""
-_DeploymentListInput: _TypeAlias = _InputList[_InputObject[DeploymentArgsDict, DeploymentArgs]]
+_DeploymentListInput: _TypeAlias = _RequiredInputList[_InputObject[DeploymentArgsDict, DeploymentArgs]]
 _OptionalDeploymentListLiteralInput: _TypeAlias = _Input[_Literal['DeploymentList', None]]
 
 class DeploymentListArgs(_Args):
@@ -2698,7 +2713,7 @@ class Ingress(_KindResource[_Extensions_V1Beta1_Outputs.Ingress]):
     @property
     def status(self) -> _Output[_Extensions_V1Beta1_Outputs.IngressStatus | None]:
         """Status is the current state of the Ingress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-_IngressListInput: _TypeAlias = _InputList[_InputObject[IngressArgsDict, IngressArgs]]
+_IngressListInput: _TypeAlias = _RequiredInputList[_InputObject[IngressArgsDict, IngressArgs]]
 _OptionalIngressListLiteralInput: _TypeAlias = _Input[_Literal['IngressList', None]]
 
 class IngressListArgs(_Args):
@@ -2861,7 +2876,7 @@ class NetworkPolicy(_KindResource[_Extensions_V1Beta1_Outputs.NetworkPolicy]):
     @property
     def spec(self) -> _Output[_Extensions_V1Beta1_Outputs.NetworkPolicySpec]:
         """Specification of the desired behavior for this NetworkPolicy."""
-_NetworkPolicyListInput: _TypeAlias = _InputList[_InputObject[NetworkPolicyArgsDict, NetworkPolicyArgs]]
+_NetworkPolicyListInput: _TypeAlias = _RequiredInputList[_InputObject[NetworkPolicyArgsDict, NetworkPolicyArgs]]
 _OptionalNetworkPolicyListLiteralInput: _TypeAlias = _Input[_Literal['NetworkPolicyList', None]]
 
 class NetworkPolicyListArgs(_Args):
@@ -3021,7 +3036,7 @@ class PodSecurityPolicy(_KindResource[_Extensions_V1Beta1_Outputs.PodSecurityPol
     @property
     def spec(self) -> _Output[_Extensions_V1Beta1_Outputs.PodSecurityPolicySpec]:
         """spec defines the policy enforced."""
-_PodSecurityPolicyListInput: _TypeAlias = _InputList[_InputObject[PodSecurityPolicyArgsDict, PodSecurityPolicyArgs]]
+_PodSecurityPolicyListInput: _TypeAlias = _RequiredInputList[_InputObject[PodSecurityPolicyArgsDict, PodSecurityPolicyArgs]]
 _OptionalPodSecurityPolicyListLiteralInput: _TypeAlias = _Input[_Literal['PodSecurityPolicyList', None]]
 
 class PodSecurityPolicyListArgs(_Args):
@@ -3184,7 +3199,7 @@ class ReplicaSet(_KindResource[_Extensions_V1Beta1_Outputs.ReplicaSet]):
     @property
     def status(self) -> _Output[_Extensions_V1Beta1_Outputs.ReplicaSetStatus | None]:
         """Status is the most recently observed status of the ReplicaSet. This data may be out of date by some window of time. Populated by the system. Read-only. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-_ReplicaSetListInput: _TypeAlias = _InputList[_InputObject[ReplicaSetArgsDict, ReplicaSetArgs]]
+_ReplicaSetListInput: _TypeAlias = _RequiredInputList[_InputObject[ReplicaSetArgsDict, ReplicaSetArgs]]
 _OptionalReplicaSetListLiteralInput: _TypeAlias = _Input[_Literal['ReplicaSetList', None]]
 
 class ReplicaSetListArgs(_Args):

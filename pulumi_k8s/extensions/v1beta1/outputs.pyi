@@ -142,6 +142,7 @@ class RollingUpdateDaemonSetPatch(_OutputObject):
     """The maximum number of DaemonSet pods that can be unavailable during the update. Value can be an absolute number (ex: 5) or a percentage of total number of DaemonSet pods at the start of the update (ex: 10%). Absolute number is calculated from percentage by rounding up. This cannot be 0. Default value is 1. Example: when this is set to 30%, at most 30% of the total number of nodes that should be running the daemon pod (i.e. status.desiredNumberScheduled) can have their pods stopped for an update at any given time. The update starts by stopping at most 30% of those DaemonSet pods and then brings up new DaemonSet pods in their place. Once the new pods are available, it then proceeds onto other DaemonSet pods, thus ensuring that at least 70% of original number of DaemonSet pods are available at all times during the update."""
 
 class DaemonSetUpdateStrategy(_OutputObject):
+    """`DaemonSetUpdateStrategy`. The API does not describe it."""
     def __init__(self, *, rolling_update: RollingUpdateDaemonSet | None = None, type: str | None = None) -> None: ...
     rolling_update: _Final[RollingUpdateDaemonSet | None]
     """Rolling update config params. Present only if type = "RollingUpdate"."""
@@ -149,6 +150,7 @@ class DaemonSetUpdateStrategy(_OutputObject):
     """Type of daemon set update. Can be "RollingUpdate" or "OnDelete". Default is OnDelete."""
 
 class DaemonSetUpdateStrategyPatch(_OutputObject):
+    """`DaemonSetUpdateStrategyPatch`. The API does not describe it."""
     def __init__(self, *, rolling_update: RollingUpdateDaemonSetPatch | None = None, type: str | None = None) -> None: ...
     rolling_update: _Final[RollingUpdateDaemonSetPatch | None]
     """Rolling update config params. Present only if type = "RollingUpdate"."""
@@ -189,16 +191,16 @@ class DaemonSetSpecPatch(_OutputObject):
 
 class DaemonSet(_OutputObject):
     """DEPRECATED - This group version of DaemonSet is deprecated by apps/v1beta2/DaemonSet. See the release notes for more information. DaemonSet represents the configuration of a daemon set."""
-    def __init__(self, *, api_version: _Literal['extensions/v1beta1'] | None = None, kind: _Literal['DaemonSet'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: DaemonSetSpec | None = None, status: DaemonSetStatus | None = None) -> None: ...
+    def __init__(self, *, api_version: _Literal['extensions/v1beta1'] | None = None, kind: _Literal['DaemonSet'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, spec: DaemonSetSpec | _Any = None, status: DaemonSetStatus | _Any = None) -> None: ...
     api_version: _Final[_Literal['extensions/v1beta1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['DaemonSet'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _Final[DaemonSetSpec | None]
+    spec: _Final[DaemonSetSpec | _Any]
     """The desired behavior of this daemon set. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    status: _Final[DaemonSetStatus | None]
+    status: _Final[DaemonSetStatus | _Any]
     """The current status of this daemon set. This data may be out of date by some window of time. Populated by the system. Read-only. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
 
 class DeploymentCondition(_OutputObject):
@@ -363,16 +365,16 @@ class DeploymentSpecPatch(_OutputObject):
 
 class Deployment(_OutputObject):
     """DEPRECATED - This group version of Deployment is deprecated by apps/v1beta2/Deployment. See the release notes for more information. Deployment enables declarative updates for Pods and ReplicaSets."""
-    def __init__(self, *, api_version: _Literal['extensions/v1beta1'] | None = None, kind: _Literal['Deployment'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: DeploymentSpec | None = None, status: DeploymentStatus | None = None) -> None: ...
+    def __init__(self, *, api_version: _Literal['extensions/v1beta1'] | None = None, kind: _Literal['Deployment'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, spec: DeploymentSpec | _Any = None, status: DeploymentStatus | _Any = None) -> None: ...
     api_version: _Final[_Literal['extensions/v1beta1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['Deployment'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """Standard object metadata."""
-    spec: _Final[DeploymentSpec | None]
+    spec: _Final[DeploymentSpec | _Any]
     """Specification of the desired behavior of the Deployment."""
-    status: _Final[DeploymentStatus | None]
+    status: _Final[DeploymentStatus | _Any]
     """Most recently observed status of the Deployment."""
 
 class IDRange(_OutputObject):
@@ -409,10 +411,10 @@ class FSGroupStrategyOptionsPatch(_OutputObject):
 
 class IngressBackend(_OutputObject):
     """IngressBackend describes all endpoints for a given service and port."""
-    def __init__(self, *, resource: _Core_V1_Outputs.TypedLocalObjectReference | None = None, service_name: str | None = None, service_port: _Any = None) -> None: ...
+    def __init__(self, *, resource: _Core_V1_Outputs.TypedLocalObjectReference | None = None, service_name: str | _Any = None, service_port: _Any = None) -> None: ...
     resource: _Final[_Core_V1_Outputs.TypedLocalObjectReference | None]
     """Resource is an ObjectRef to another Kubernetes resource in the namespace of the Ingress object. If resource is specified, serviceName and servicePort must not be specified."""
-    service_name: _Final[str | None]
+    service_name: _Final[str | _Any]
     """Specifies the name of the referenced service."""
     service_port: _Final[_Any]
     """Specifies the port of the referenced service."""
@@ -552,6 +554,7 @@ class IngressRule(_OutputObject):
 
     Host can be "precise" which is a domain name without the terminating dot of a network host (e.g. "foo.bar.com") or "wildcard", which is a domain name prefixed with a single wildcard label (e.g. "*.foo.com"). The wildcard character '*' must appear by itself as the first DNS label and matches only a single label. You cannot have a wildcard label by itself (e.g. Host == "*"). Requests will be matched against the Host field in the following way: 1. If Host is precise, the request matches this rule if the http host header is equal to Host. 2. If Host is a wildcard, then the request matches this rule if the http host header is to equal to the suffix (removing the first label) of the wildcard rule."""
     http: _Final[HTTPIngressRuleValue | None]
+    """`http`. The API does not describe it."""
 
 class IngressRulePatch(_OutputObject):
     """IngressRule represents the rules mapping the paths under a specified host to the related backend services. Incoming requests are first evaluated for a host match, then routed to the backend associated with the matching IngressRuleValue."""
@@ -566,6 +569,7 @@ class IngressRulePatch(_OutputObject):
 
     Host can be "precise" which is a domain name without the terminating dot of a network host (e.g. "foo.bar.com") or "wildcard", which is a domain name prefixed with a single wildcard label (e.g. "*.foo.com"). The wildcard character '*' must appear by itself as the first DNS label and matches only a single label. You cannot have a wildcard label by itself (e.g. Host == "*"). Requests will be matched against the Host field in the following way: 1. If Host is precise, the request matches this rule if the http host header is equal to Host. 2. If Host is a wildcard, then the request matches this rule if the http host header is to equal to the suffix (removing the first label) of the wildcard rule."""
     http: _Final[HTTPIngressRuleValuePatch | None]
+    """`http`. The API does not describe it."""
 
 class IngressSpec(_OutputObject):
     """IngressSpec describes the Ingress the user wishes to exist."""
@@ -593,16 +597,16 @@ class IngressSpecPatch(_OutputObject):
 
 class Ingress(_OutputObject):
     """Ingress is a collection of rules that allow inbound connections to reach the endpoints defined by a backend. An Ingress can be configured to give services externally-reachable urls, load balance traffic, terminate SSL, offer name based virtual hosting etc. DEPRECATED - This group version of Ingress is deprecated by networking.k8s.io/v1beta1 Ingress. See the release notes for more information."""
-    def __init__(self, *, api_version: _Literal['extensions/v1beta1'] | None = None, kind: _Literal['Ingress'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: IngressSpec | None = None, status: IngressStatus | None = None) -> None: ...
+    def __init__(self, *, api_version: _Literal['extensions/v1beta1'] | None = None, kind: _Literal['Ingress'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, spec: IngressSpec | _Any = None, status: IngressStatus | _Any = None) -> None: ...
     api_version: _Final[_Literal['extensions/v1beta1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['Ingress'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _Final[IngressSpec | None]
+    spec: _Final[IngressSpec | _Any]
     """Spec is the desired state of the Ingress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    status: _Final[IngressStatus | None]
+    status: _Final[IngressStatus | _Any]
     """Status is the current state of the Ingress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
 
 class NetworkPolicyPort(_OutputObject):
@@ -707,14 +711,14 @@ class NetworkPolicySpecPatch(_OutputObject):
 
 class NetworkPolicy(_OutputObject):
     """DEPRECATED 1.9 - This group version of NetworkPolicy is deprecated by networking/v1/NetworkPolicy. NetworkPolicy describes what network traffic is allowed for a set of Pods"""
-    def __init__(self, *, api_version: _Literal['extensions/v1beta1'] | None = None, kind: _Literal['NetworkPolicy'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: NetworkPolicySpec | None = None) -> None: ...
+    def __init__(self, *, api_version: _Literal['extensions/v1beta1'] | None = None, kind: _Literal['NetworkPolicy'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, spec: NetworkPolicySpec | _Any = None) -> None: ...
     api_version: _Final[_Literal['extensions/v1beta1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['NetworkPolicy'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _Final[NetworkPolicySpec | None]
+    spec: _Final[NetworkPolicySpec | _Any]
     """Specification of the desired behavior for this NetworkPolicy."""
 
 class SupplementalGroupsStrategyOptions(_OutputObject):
@@ -911,14 +915,14 @@ class PodSecurityPolicySpecPatch(_OutputObject):
 
 class PodSecurityPolicy(_OutputObject):
     """PodSecurityPolicy governs the ability to make requests that affect the Security Context that will be applied to a pod and container. Deprecated: use PodSecurityPolicy from policy API Group instead."""
-    def __init__(self, *, api_version: _Literal['extensions/v1beta1'] | None = None, kind: _Literal['PodSecurityPolicy'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: PodSecurityPolicySpec | None = None) -> None: ...
+    def __init__(self, *, api_version: _Literal['extensions/v1beta1'] | None = None, kind: _Literal['PodSecurityPolicy'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, spec: PodSecurityPolicySpec | _Any = None) -> None: ...
     api_version: _Final[_Literal['extensions/v1beta1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['PodSecurityPolicy'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _Final[PodSecurityPolicySpec | None]
+    spec: _Final[PodSecurityPolicySpec | _Any]
     """spec defines the policy enforced."""
 
 class ReplicaSetCondition(_OutputObject):
@@ -1007,14 +1011,14 @@ class ReplicaSetSpecPatch(_OutputObject):
 
 class ReplicaSet(_OutputObject):
     """DEPRECATED - This group version of ReplicaSet is deprecated by apps/v1beta2/ReplicaSet. See the release notes for more information. ReplicaSet ensures that a specified number of pod replicas are running at any given time."""
-    def __init__(self, *, api_version: _Literal['extensions/v1beta1'] | None = None, kind: _Literal['ReplicaSet'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: ReplicaSetSpec | None = None, status: ReplicaSetStatus | None = None) -> None: ...
+    def __init__(self, *, api_version: _Literal['extensions/v1beta1'] | None = None, kind: _Literal['ReplicaSet'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, spec: ReplicaSetSpec | _Any = None, status: ReplicaSetStatus | _Any = None) -> None: ...
     api_version: _Final[_Literal['extensions/v1beta1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['ReplicaSet'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """If the Labels of a ReplicaSet are empty, they are defaulted to be the same as the Pod(s) that the ReplicaSet manages. Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _Final[ReplicaSetSpec | None]
+    spec: _Final[ReplicaSetSpec | _Any]
     """Spec defines the specification of the desired behavior of the ReplicaSet. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    status: _Final[ReplicaSetStatus | None]
+    status: _Final[ReplicaSetStatus | _Any]
     """Status is the most recently observed status of the ReplicaSet. This data may be out of date by some window of time. Populated by the system. Read-only. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""

@@ -266,16 +266,16 @@ class FlowSchemaSpecPatch(_OutputObject):
 
 class FlowSchema(_OutputObject):
     """FlowSchema defines the schema of a group of flows. Note that a flow is made up of a set of inbound API requests with similar attributes and is identified by a pair of strings: the name of the FlowSchema and a "flow distinguisher"."""
-    def __init__(self, *, spec: FlowSchemaSpec, api_version: _Literal['flowcontrol.apiserver.k8s.io/v1'] | None = None, kind: _Literal['FlowSchema'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, status: FlowSchemaStatus | None = None) -> None: ...
+    def __init__(self, *, spec: FlowSchemaSpec, api_version: _Literal['flowcontrol.apiserver.k8s.io/v1'] | None = None, kind: _Literal['FlowSchema'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, status: FlowSchemaStatus | _Any = None) -> None: ...
     spec: _Final[FlowSchemaSpec]
     """`spec` is the specification of the desired behavior of a FlowSchema. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
     api_version: _Final[_Literal['flowcontrol.apiserver.k8s.io/v1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['FlowSchema'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """`metadata` is the standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    status: _Final[FlowSchemaStatus | None]
+    status: _Final[FlowSchemaStatus | _Any]
     """`status` is the current status of a FlowSchema. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
 
 class QueuingConfiguration(_OutputObject):
@@ -432,14 +432,14 @@ class PriorityLevelConfigurationSpecPatch(_OutputObject):
 
 class PriorityLevelConfiguration(_OutputObject):
     """PriorityLevelConfiguration represents the configuration of a priority level."""
-    def __init__(self, *, spec: PriorityLevelConfigurationSpec, api_version: _Literal['flowcontrol.apiserver.k8s.io/v1'] | None = None, kind: _Literal['PriorityLevelConfiguration'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, status: PriorityLevelConfigurationStatus | None = None) -> None: ...
+    def __init__(self, *, spec: PriorityLevelConfigurationSpec, api_version: _Literal['flowcontrol.apiserver.k8s.io/v1'] | None = None, kind: _Literal['PriorityLevelConfiguration'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, status: PriorityLevelConfigurationStatus | _Any = None) -> None: ...
     spec: _Final[PriorityLevelConfigurationSpec]
     """`spec` is the specification of the desired behavior of a "request-priority". More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
     api_version: _Final[_Literal['flowcontrol.apiserver.k8s.io/v1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['PriorityLevelConfiguration'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """`metadata` is the standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    status: _Final[PriorityLevelConfigurationStatus | None]
+    status: _Final[PriorityLevelConfigurationStatus | _Any]
     """`status` is the current status of a "request-priority". More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""

@@ -13,6 +13,7 @@ from pulumi_k8s._overlays.lists import ListResource as _ListResource
 from pulumi_k8s._runtime.args import Args as _Args
 from pulumi_k8s._runtime.hints import InputList as _InputList
 from pulumi_k8s._runtime.hints import InputObject as _InputObject
+from pulumi_k8s._runtime.hints import RequiredInputList as _RequiredInputList
 from pulumi_k8s._runtime.resources import KindResource as _KindResource
 from pulumi_k8s._runtime.resources import ManagedResource as _ManagedResource
 from typing import Any as _Any
@@ -203,20 +204,29 @@ class SubjectArgs(_Args):
     def __init__(self, *, kind: _StringInput, group: _OptionalGroupSubjectInput = None, service_account: _OptionalServiceAccountSubjectInput = None, user: _OptionalUserSubjectInput = None) -> None:
         """Subject matches the originator of a request, as identified by the request authentication system. There are three ways of matching an originator; by user, group, or service account.
 
-        :param kind: Required"""
+        :param group: `group`. The API does not describe it.
+        :param kind: Required
+        :param service_account: `serviceAccount`. The API does not describe it.
+        :param user: `user`. The API does not describe it."""
     kind: _StringInput
     """Required"""
     group: _OptionalGroupSubjectInput
+    """`group`. The API does not describe it."""
     service_account: _OptionalServiceAccountSubjectInput
+    """`serviceAccount`. The API does not describe it."""
     user: _OptionalUserSubjectInput
+    """`user`. The API does not describe it."""
 
 class SubjectArgsDict(_TypedDict, total=False):
     """Subject matches the originator of a request, as identified by the request authentication system. There are three ways of matching an originator; by user, group, or service account."""
     kind: _Required[_StringInput]
     """Required"""
     group: _OptionalGroupSubjectInput
+    """`group`. The API does not describe it."""
     service_account: _OptionalServiceAccountSubjectInput
+    """`serviceAccount`. The API does not describe it."""
     user: _OptionalUserSubjectInput
+    """`user`. The API does not describe it."""
 _OptionalGroupSubjectPatchInput: _TypeAlias = _InputObject[GroupSubjectPatchArgsDict, GroupSubjectPatchArgs | GroupSubjectArgs] | None
 _OptionalServiceAccountSubjectPatchInput: _TypeAlias = _InputObject[ServiceAccountSubjectPatchArgsDict, ServiceAccountSubjectPatchArgs | ServiceAccountSubjectArgs] | None
 _OptionalUserSubjectPatchInput: _TypeAlias = _InputObject[UserSubjectPatchArgsDict, UserSubjectPatchArgs | UserSubjectArgs] | None
@@ -226,20 +236,29 @@ class SubjectPatchArgs(_Args):
     def __init__(self, *, group: _OptionalGroupSubjectPatchInput = None, kind: _OptionalStringInput = None, service_account: _OptionalServiceAccountSubjectPatchInput = None, user: _OptionalUserSubjectPatchInput = None) -> None:
         """Subject matches the originator of a request, as identified by the request authentication system. There are three ways of matching an originator; by user, group, or service account.
 
-        :param kind: Required"""
+        :param group: `group`. The API does not describe it.
+        :param kind: Required
+        :param service_account: `serviceAccount`. The API does not describe it.
+        :param user: `user`. The API does not describe it."""
     group: _OptionalGroupSubjectPatchInput
+    """`group`. The API does not describe it."""
     kind: _OptionalStringInput
     """Required"""
     service_account: _OptionalServiceAccountSubjectPatchInput
+    """`serviceAccount`. The API does not describe it."""
     user: _OptionalUserSubjectPatchInput
+    """`user`. The API does not describe it."""
 
 class SubjectPatchArgsDict(_TypedDict, total=False):
     """Subject matches the originator of a request, as identified by the request authentication system. There are three ways of matching an originator; by user, group, or service account."""
     group: _OptionalGroupSubjectPatchInput
+    """`group`. The API does not describe it."""
     kind: _OptionalStringInput
     """Required"""
     service_account: _OptionalServiceAccountSubjectPatchInput
+    """`serviceAccount`. The API does not describe it."""
     user: _OptionalUserSubjectPatchInput
+    """`user`. The API does not describe it."""
 _StringListInput: _TypeAlias = _Input[_Sequence[_Input[str]]]
 _OptionalBooleanInput: _TypeAlias = _Input[bool | None]
 _OptionalStringListInput: _TypeAlias = _Input[_Sequence[_Input[str]] | None]
@@ -385,7 +404,7 @@ class NonResourcePolicyRulePatchArgsDict(_TypedDict, total=False):
     "*" matches all non-resource urls. if it is present, it must be the only entry. Required."""
     verbs: _OptionalStringListInput
     """`verbs` is a list of matching verbs and may not be empty. "*" matches all verbs. If it is present, it must be the only entry. Required."""
-_SubjectListInput: _TypeAlias = _InputList[_InputObject[SubjectArgsDict, SubjectArgs]]
+_SubjectListInput: _TypeAlias = _RequiredInputList[_InputObject[SubjectArgsDict, SubjectArgs]]
 _OptionalNonResourcePolicyRuleListInput: _TypeAlias = _InputList[_InputObject[NonResourcePolicyRuleArgsDict, NonResourcePolicyRuleArgs]] | None
 _OptionalResourcePolicyRuleListInput: _TypeAlias = _InputList[_InputObject[ResourcePolicyRuleArgsDict, ResourcePolicyRuleArgs]] | None
 
@@ -914,7 +933,7 @@ class FlowSchema(_KindResource[_Flowcontrol_V1Alpha1_Outputs.FlowSchema]):
     @property
     def status(self) -> _Output[_Flowcontrol_V1Alpha1_Outputs.FlowSchemaStatus | None]:
         """`status` is the current status of a FlowSchema. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-_FlowSchemaListInput: _TypeAlias = _InputList[_InputObject[FlowSchemaArgsDict, FlowSchemaArgs]]
+_FlowSchemaListInput: _TypeAlias = _RequiredInputList[_InputObject[FlowSchemaArgsDict, FlowSchemaArgs]]
 _OptionalFlowSchemaListLiteralInput: _TypeAlias = _Input[_Literal['FlowSchemaList', None]]
 _OptionalListMetaInput: _TypeAlias = _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
 
@@ -1082,7 +1101,7 @@ class PriorityLevelConfiguration(_KindResource[_Flowcontrol_V1Alpha1_Outputs.Pri
     @property
     def status(self) -> _Output[_Flowcontrol_V1Alpha1_Outputs.PriorityLevelConfigurationStatus | None]:
         """`status` is the current status of a "request-priority". More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-_PriorityLevelConfigurationListInput: _TypeAlias = _InputList[_InputObject[PriorityLevelConfigurationArgsDict, PriorityLevelConfigurationArgs]]
+_PriorityLevelConfigurationListInput: _TypeAlias = _RequiredInputList[_InputObject[PriorityLevelConfigurationArgsDict, PriorityLevelConfigurationArgs]]
 _OptionalPriorityLevelConfigurationListLiteralInput: _TypeAlias = _Input[_Literal['PriorityLevelConfigurationList', None]]
 
 class PriorityLevelConfigurationListArgs(_Args):

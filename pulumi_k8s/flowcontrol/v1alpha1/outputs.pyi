@@ -106,17 +106,23 @@ class Subject(_OutputObject):
     kind: _Final[str]
     """Required"""
     group: _Final[GroupSubject | None]
+    """`group`. The API does not describe it."""
     service_account: _Final[ServiceAccountSubject | None]
+    """`serviceAccount`. The API does not describe it."""
     user: _Final[UserSubject | None]
+    """`user`. The API does not describe it."""
 
 class SubjectPatch(_OutputObject):
     """Subject matches the originator of a request, as identified by the request authentication system. There are three ways of matching an originator; by user, group, or service account."""
     def __init__(self, *, group: GroupSubjectPatch | None = None, kind: str | None = None, service_account: ServiceAccountSubjectPatch | None = None, user: UserSubjectPatch | None = None) -> None: ...
     group: _Final[GroupSubjectPatch | None]
+    """`group`. The API does not describe it."""
     kind: _Final[str | None]
     """Required"""
     service_account: _Final[ServiceAccountSubjectPatch | None]
+    """`serviceAccount`. The API does not describe it."""
     user: _Final[UserSubjectPatch | None]
+    """`user`. The API does not describe it."""
 
 class ResourcePolicyRule(_OutputObject):
     """ResourcePolicyRule is a predicate that matches some resource requests, testing the request's verb and the target resource. A ResourcePolicyRule matches a resource request if and only if: (a) at least one member of verbs matches the request, (b) at least one member of apiGroups matches the request, (c) at least one member of resources matches the request, and (d) least one member of namespaces matches the request."""
@@ -232,16 +238,16 @@ class FlowSchemaSpecPatch(_OutputObject):
 
 class FlowSchema(_OutputObject):
     """FlowSchema defines the schema of a group of flows. Note that a flow is made up of a set of inbound API requests with similar attributes and is identified by a pair of strings: the name of the FlowSchema and a "flow distinguisher"."""
-    def __init__(self, *, api_version: _Literal['flowcontrol.apiserver.k8s.io/v1alpha1'] | None = None, kind: _Literal['FlowSchema'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: FlowSchemaSpec | None = None, status: FlowSchemaStatus | None = None) -> None: ...
+    def __init__(self, *, api_version: _Literal['flowcontrol.apiserver.k8s.io/v1alpha1'] | None = None, kind: _Literal['FlowSchema'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, spec: FlowSchemaSpec | _Any = None, status: FlowSchemaStatus | _Any = None) -> None: ...
     api_version: _Final[_Literal['flowcontrol.apiserver.k8s.io/v1alpha1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['FlowSchema'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """`metadata` is the standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _Final[FlowSchemaSpec | None]
+    spec: _Final[FlowSchemaSpec | _Any]
     """`spec` is the specification of the desired behavior of a FlowSchema. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    status: _Final[FlowSchemaStatus | None]
+    status: _Final[FlowSchemaStatus | _Any]
     """`status` is the current status of a FlowSchema. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
 
 class QueuingConfiguration(_OutputObject):
@@ -366,14 +372,14 @@ class PriorityLevelConfigurationSpecPatch(_OutputObject):
 
 class PriorityLevelConfiguration(_OutputObject):
     """PriorityLevelConfiguration represents the configuration of a priority level."""
-    def __init__(self, *, api_version: _Literal['flowcontrol.apiserver.k8s.io/v1alpha1'] | None = None, kind: _Literal['PriorityLevelConfiguration'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: PriorityLevelConfigurationSpec | None = None, status: PriorityLevelConfigurationStatus | None = None) -> None: ...
+    def __init__(self, *, api_version: _Literal['flowcontrol.apiserver.k8s.io/v1alpha1'] | None = None, kind: _Literal['PriorityLevelConfiguration'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, spec: PriorityLevelConfigurationSpec | _Any = None, status: PriorityLevelConfigurationStatus | _Any = None) -> None: ...
     api_version: _Final[_Literal['flowcontrol.apiserver.k8s.io/v1alpha1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['PriorityLevelConfiguration'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """`metadata` is the standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _Final[PriorityLevelConfigurationSpec | None]
+    spec: _Final[PriorityLevelConfigurationSpec | _Any]
     """`spec` is the specification of the desired behavior of a "request-priority". More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    status: _Final[PriorityLevelConfigurationStatus | None]
+    status: _Final[PriorityLevelConfigurationStatus | _Any]
     """`status` is the current status of a "request-priority". More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""

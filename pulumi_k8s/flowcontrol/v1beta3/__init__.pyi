@@ -13,6 +13,7 @@ from pulumi_k8s._overlays.lists import ListResource as _ListResource
 from pulumi_k8s._runtime.args import Args as _Args
 from pulumi_k8s._runtime.hints import InputList as _InputList
 from pulumi_k8s._runtime.hints import InputObject as _InputObject
+from pulumi_k8s._runtime.hints import RequiredInputList as _RequiredInputList
 from pulumi_k8s._runtime.resources import KindResource as _KindResource
 from pulumi_k8s._runtime.resources import ManagedResource as _ManagedResource
 from typing import Any as _Any
@@ -478,7 +479,7 @@ class NonResourcePolicyRulePatchArgsDict(_TypedDict, total=False):
     "*" matches all non-resource urls. if it is present, it must be the only entry. Required."""
     verbs: _OptionalStringListInput
     """`verbs` is a list of matching verbs and may not be empty. "*" matches all verbs. If it is present, it must be the only entry. Required."""
-_SubjectListInput: _TypeAlias = _InputList[_InputObject[SubjectArgsDict, SubjectArgs]]
+_SubjectListInput: _TypeAlias = _RequiredInputList[_InputObject[SubjectArgsDict, SubjectArgs]]
 _OptionalNonResourcePolicyRuleListInput: _TypeAlias = _InputList[_InputObject[NonResourcePolicyRuleArgsDict, NonResourcePolicyRuleArgs]] | None
 _OptionalResourcePolicyRuleListInput: _TypeAlias = _InputList[_InputObject[ResourcePolicyRuleArgsDict, ResourcePolicyRuleArgs]] | None
 
@@ -1074,7 +1075,7 @@ class FlowSchema(_KindResource[_Flowcontrol_V1Beta3_Outputs.FlowSchema]):
     @property
     def status(self) -> _Output[_Flowcontrol_V1Beta3_Outputs.FlowSchemaStatus | None]:
         """`status` is the current status of a FlowSchema. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-_FlowSchemaListInput: _TypeAlias = _InputList[_InputObject[FlowSchemaArgsDict, FlowSchemaArgs]]
+_FlowSchemaListInput: _TypeAlias = _RequiredInputList[_InputObject[FlowSchemaArgsDict, FlowSchemaArgs]]
 _OptionalFlowSchemaListLiteralInput: _TypeAlias = _Input[_Literal['FlowSchemaList', None]]
 _OptionalListMetaInput: _TypeAlias = _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
 
@@ -1242,7 +1243,7 @@ class PriorityLevelConfiguration(_KindResource[_Flowcontrol_V1Beta3_Outputs.Prio
     @property
     def status(self) -> _Output[_Flowcontrol_V1Beta3_Outputs.PriorityLevelConfigurationStatus | None]:
         """`status` is the current status of a "request-priority". More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-_PriorityLevelConfigurationListInput: _TypeAlias = _InputList[_InputObject[PriorityLevelConfigurationArgsDict, PriorityLevelConfigurationArgs]]
+_PriorityLevelConfigurationListInput: _TypeAlias = _RequiredInputList[_InputObject[PriorityLevelConfigurationArgsDict, PriorityLevelConfigurationArgs]]
 _OptionalPriorityLevelConfigurationListLiteralInput: _TypeAlias = _Input[_Literal['PriorityLevelConfigurationList', None]]
 
 class PriorityLevelConfigurationListArgs(_Args):

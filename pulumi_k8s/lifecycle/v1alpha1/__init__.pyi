@@ -13,6 +13,7 @@ from pulumi_k8s._overlays.lists import ListResource as _ListResource
 from pulumi_k8s._runtime.args import Args as _Args
 from pulumi_k8s._runtime.hints import InputList as _InputList
 from pulumi_k8s._runtime.hints import InputObject as _InputObject
+from pulumi_k8s._runtime.hints import RequiredInputList as _RequiredInputList
 from pulumi_k8s._runtime.resources import KindResource as _KindResource
 from pulumi_k8s._runtime.resources import ManagedResource as _ManagedResource
 from typing import Any as _Any
@@ -862,7 +863,7 @@ class Eviction(_KindResource[_Lifecycle_V1Alpha1_Outputs.Eviction]):
     @property
     def status(self) -> _Output[_Lifecycle_V1Alpha1_Outputs.EvictionStatus | None]:
         """status represents the most recently observed status of the eviction. Populated by responders and evictionrequest-controller. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-_EvictionListInput: _TypeAlias = _InputList[_InputObject[EvictionArgsDict, EvictionArgs]]
+_EvictionListInput: _TypeAlias = _RequiredInputList[_InputObject[EvictionArgsDict, EvictionArgs]]
 _OptionalEvictionListLiteralInput: _TypeAlias = _Input[_Literal['EvictionList', None]]
 _OptionalListMetaInput: _TypeAlias = _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
 
@@ -1101,7 +1102,7 @@ class EvictionRequest(_KindResource[_Lifecycle_V1Alpha1_Outputs.EvictionRequest]
     @property
     def status(self) -> _Output[_Lifecycle_V1Alpha1_Outputs.EvictionRequestStatus | None]:
         """status represents the most recently observed status of the eviction request. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-_EvictionRequestListInput: _TypeAlias = _InputList[_InputObject[EvictionRequestArgsDict, EvictionRequestArgs]]
+_EvictionRequestListInput: _TypeAlias = _RequiredInputList[_InputObject[EvictionRequestArgsDict, EvictionRequestArgs]]
 _OptionalEvictionRequestListLiteralInput: _TypeAlias = _Input[_Literal['EvictionRequestList', None]]
 
 class EvictionRequestListArgs(_Args):

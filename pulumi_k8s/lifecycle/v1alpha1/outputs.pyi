@@ -264,20 +264,20 @@ class Eviction(_OutputObject):
     Responders should observe and communicate through the .status to help with the eviction of the target when they see their state == Active in .status.targetResponders. ResponderStatus struct should then be periodically updated to indicate the progress or completion of the eviction process by each responder in .status.responders. If .status.responders[].heartbeatTime is not updated within the heartbeat deadline defined by the Eviction API (currently 20 minutes), the eviction is passed over to the next responder with a lower priority.
 
     If there are no other responders and the target is a pod, the last default imperative-eviction.k8s.io/evictor responder with a priority of 100 will evict the pod using the imperative Eviction API (pods/<name>/eviction subresource)."""
-    def __init__(self, *, spec: EvictionSpec, api_version: _Literal['lifecycle.k8s.io/v1alpha1'] | None = None, kind: _Literal['Eviction'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, status: EvictionStatus | None = None) -> None: ...
+    def __init__(self, *, spec: EvictionSpec, api_version: _Literal['lifecycle.k8s.io/v1alpha1'] | None = None, kind: _Literal['Eviction'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, status: EvictionStatus | _Any = None) -> None: ...
     spec: _Final[EvictionSpec]
     """spec defines the eviction specification. https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
     api_version: _Final[_Literal['lifecycle.k8s.io/v1alpha1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['Eviction'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """metadata is the standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata. .metadata.name set by the evictionrequest-controller is purely informative and subject to change. .spec.target field should be used to identify the target precisesly.
 
     The requester and responder names will be used as label keys and added to the labels of the eviction in one of the following formats: 1. acme.io/foo: "requester" 2. acme.io/foo: "responder" 3. acme.io/foo: "requester-responder"
 
     Please see EvictionParticipantRole for available role label values."""
-    status: _Final[EvictionStatus | None]
+    status: _Final[EvictionStatus | _Any]
     """status represents the most recently observed status of the eviction. Populated by responders and evictionrequest-controller. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
 
 class EvictionRequestStatus(_OutputObject):
@@ -392,14 +392,14 @@ class EvictionRequest(_OutputObject):
     There is many-to-many relationship between EvictionRequests and Evictions in general. And many-to-one if the target is a  pod.
 
     If all requesters withdraw their eviction intent for a common target, the eviction will be canceled. Deleting an EvictionRequest also counts as a withdrawal. Once all EvictionRequest of a target are removed, the corresponding Evictions are eventually garbage collected."""
-    def __init__(self, *, spec: EvictionRequestSpec, api_version: _Literal['lifecycle.k8s.io/v1alpha1'] | None = None, kind: _Literal['EvictionRequest'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, status: EvictionRequestStatus | None = None) -> None: ...
+    def __init__(self, *, spec: EvictionRequestSpec, api_version: _Literal['lifecycle.k8s.io/v1alpha1'] | None = None, kind: _Literal['EvictionRequest'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, status: EvictionRequestStatus | _Any = None) -> None: ...
     spec: _Final[EvictionRequestSpec]
     """spec defines the eviction request specification. https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
     api_version: _Final[_Literal['lifecycle.k8s.io/v1alpha1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['EvictionRequest'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """metadata is the standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata."""
-    status: _Final[EvictionRequestStatus | None]
+    status: _Final[EvictionRequestStatus | _Any]
     """status represents the most recently observed status of the eviction request. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""

@@ -64,27 +64,41 @@ class ConditionArgsDict(_TypedDict, total=False):
 class GroupResourceArgs(_Args):
     """GroupResource specifies a Group and a Resource, but does not force a version.  This is useful for identifying concepts during lookup stages without having partially valid types"""
     def __init__(self, *, group: _StringInput, resource: _StringInput) -> None:
-        """GroupResource specifies a Group and a Resource, but does not force a version.  This is useful for identifying concepts during lookup stages without having partially valid types"""
+        """GroupResource specifies a Group and a Resource, but does not force a version.  This is useful for identifying concepts during lookup stages without having partially valid types
+
+        :param group: `group`. The API does not describe it.
+        :param resource: `resource`. The API does not describe it."""
     group: _StringInput
+    """`group`. The API does not describe it."""
     resource: _StringInput
+    """`resource`. The API does not describe it."""
 
 class GroupResourceArgsDict(_TypedDict, total=False):
     """GroupResource specifies a Group and a Resource, but does not force a version.  This is useful for identifying concepts during lookup stages without having partially valid types"""
     group: _Required[_StringInput]
+    """`group`. The API does not describe it."""
     resource: _Required[_StringInput]
+    """`resource`. The API does not describe it."""
 _OptionalStringInput: _TypeAlias = _Input[str | None]
 
 class GroupResourcePatchArgs(_Args):
     """GroupResource specifies a Group and a Resource, but does not force a version.  This is useful for identifying concepts during lookup stages without having partially valid types"""
     def __init__(self, *, group: _OptionalStringInput = None, resource: _OptionalStringInput = None) -> None:
-        """GroupResource specifies a Group and a Resource, but does not force a version.  This is useful for identifying concepts during lookup stages without having partially valid types"""
+        """GroupResource specifies a Group and a Resource, but does not force a version.  This is useful for identifying concepts during lookup stages without having partially valid types
+
+        :param group: `group`. The API does not describe it.
+        :param resource: `resource`. The API does not describe it."""
     group: _OptionalStringInput
+    """`group`. The API does not describe it."""
     resource: _OptionalStringInput
+    """`resource`. The API does not describe it."""
 
 class GroupResourcePatchArgsDict(_TypedDict, total=False):
     """GroupResource specifies a Group and a Resource, but does not force a version.  This is useful for identifying concepts during lookup stages without having partially valid types"""
     group: _OptionalStringInput
+    """`group`. The API does not describe it."""
     resource: _OptionalStringInput
+    """`resource`. The API does not describe it."""
 _OptionalStringListInput: _TypeAlias = _Input[_Sequence[_Input[str]] | None]
 
 class LabelSelectorRequirementArgs(_Args):

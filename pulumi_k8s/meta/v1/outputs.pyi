@@ -44,13 +44,17 @@ class GroupResource(_OutputObject):
     """GroupResource specifies a Group and a Resource, but does not force a version.  This is useful for identifying concepts during lookup stages without having partially valid types"""
     def __init__(self, *, group: str, resource: str) -> None: ...
     group: _Final[str]
+    """`group`. The API does not describe it."""
     resource: _Final[str]
+    """`resource`. The API does not describe it."""
 
 class GroupResourcePatch(_OutputObject):
     """GroupResource specifies a Group and a Resource, but does not force a version.  This is useful for identifying concepts during lookup stages without having partially valid types"""
     def __init__(self, *, group: str | None = None, resource: str | None = None) -> None: ...
     group: _Final[str | None]
+    """`group`. The API does not describe it."""
     resource: _Final[str | None]
+    """`resource`. The API does not describe it."""
 
 class LabelSelectorRequirement(_OutputObject):
     """A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values."""
@@ -366,7 +370,7 @@ class StatusDetailsPatch(_OutputObject):
 
 class Status(_OutputObject):
     """Status is a return value for calls that don't return other objects."""
-    def __init__(self, *, api_version: _Literal['v1'] | None = None, code: int | None = None, details: StatusDetails | None = None, kind: _Literal['Status'] | None = None, message: str | None = None, metadata: ListMeta | None = None, reason: str | None = None, status: str | None = None) -> None: ...
+    def __init__(self, *, api_version: _Literal['v1'] | None = None, code: int | None = None, details: StatusDetails | None = None, kind: _Literal['Status'] | None = None, message: str | None = None, metadata: ListMeta | _Any = None, reason: str | None = None, status: str | _Any = None) -> None: ...
     api_version: _Final[_Literal['v1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     code: _Final[int | None]
@@ -377,9 +381,9 @@ class Status(_OutputObject):
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
     message: _Final[str | None]
     """A human-readable description of the status of this operation."""
-    metadata: _Final[ListMeta | None]
+    metadata: _Final[ListMeta | _Any]
     """Standard list metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
     reason: _Final[str | None]
     """A machine-readable description of why this operation is in the "Failure" status. If this value is empty there is no information available. A Reason clarifies an HTTP status code but does not override it."""
-    status: _Final[str | None]
+    status: _Final[str | _Any]
     """Status of the operation. One of: "Success" or "Failure". More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""

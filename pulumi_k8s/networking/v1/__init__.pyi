@@ -14,6 +14,7 @@ from pulumi_k8s._overlays.lists import ListResource as _ListResource
 from pulumi_k8s._runtime.args import Args as _Args
 from pulumi_k8s._runtime.hints import InputList as _InputList
 from pulumi_k8s._runtime.hints import InputObject as _InputObject
+from pulumi_k8s._runtime.hints import RequiredInputList as _RequiredInputList
 from pulumi_k8s._runtime.resources import KindResource as _KindResource
 from pulumi_k8s._runtime.resources import ManagedResource as _ManagedResource
 from typing import Any as _Any
@@ -255,7 +256,7 @@ class HTTPIngressPathPatchArgsDict(_TypedDict, total=False):
       the IngressClass. Implementations can treat this as a separate PathType
       or treat it identically to Prefix or Exact path types.
     Implementations are required to support all path types."""
-_HTTPIngressPathListInput: _TypeAlias = _InputList[_InputObject[HTTPIngressPathArgsDict, HTTPIngressPathArgs]]
+_HTTPIngressPathListInput: _TypeAlias = _RequiredInputList[_InputObject[HTTPIngressPathArgsDict, HTTPIngressPathArgs]]
 
 class HTTPIngressRuleValueArgs(_Args):
     """HTTPIngressRuleValue is a list of http selectors pointing to backends. In the example: http://<host>/<path>?<searchpart> -> backend where where parts of the url correspond to RFC 3986, this resource will be used to match against everything after the last '/' and before the first '?' or '#'."""
@@ -1343,7 +1344,7 @@ class IPAddress(_KindResource[_Networking_V1_Outputs.IPAddress]):
     @property
     def spec(self) -> _Output[_Networking_V1_Outputs.IPAddressSpec]:
         """spec is the desired state of the IPAddress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-_IPAddressListInput: _TypeAlias = _InputList[_InputObject[IPAddressArgsDict, IPAddressArgs]]
+_IPAddressListInput: _TypeAlias = _RequiredInputList[_InputObject[IPAddressArgsDict, IPAddressArgs]]
 _OptionalIPAddressListLiteralInput: _TypeAlias = _Input[_Literal['IPAddressList', None]]
 _OptionalListMetaInput: _TypeAlias = _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
 
@@ -1558,7 +1559,7 @@ class IngressClass(_KindResource[_Networking_V1_Outputs.IngressClass]):
     @property
     def spec(self) -> _Output[_Networking_V1_Outputs.IngressClassSpec]:
         """spec is the desired state of the IngressClass. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-_IngressClassListInput: _TypeAlias = _InputList[_InputObject[IngressClassArgsDict, IngressClassArgs]]
+_IngressClassListInput: _TypeAlias = _RequiredInputList[_InputObject[IngressClassArgsDict, IngressClassArgs]]
 _OptionalIngressClassListLiteralInput: _TypeAlias = _Input[_Literal['IngressClassList', None]]
 
 class IngressClassListArgs(_Args):
@@ -1668,7 +1669,7 @@ class IngressClassPatch(_ManagedResource):
     @property
     def spec(self) -> _Output[_Networking_V1_Outputs.IngressClassSpecPatch | None]:
         """spec is the desired state of the IngressClass. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-_IngressListInput: _TypeAlias = _InputList[_InputObject[IngressArgsDict, IngressArgs]]
+_IngressListInput: _TypeAlias = _RequiredInputList[_InputObject[IngressArgsDict, IngressArgs]]
 _OptionalIngressListLiteralInput: _TypeAlias = _Input[_Literal['IngressList', None]]
 
 class IngressListArgs(_Args):
@@ -1834,7 +1835,7 @@ class NetworkPolicy(_KindResource[_Networking_V1_Outputs.NetworkPolicy]):
     @property
     def status(self) -> _Output[_Networking_V1_Outputs.NetworkPolicyStatus | None]:
         """status represents the current state of the NetworkPolicy. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-_NetworkPolicyListInput: _TypeAlias = _InputList[_InputObject[NetworkPolicyArgsDict, NetworkPolicyArgs]]
+_NetworkPolicyListInput: _TypeAlias = _RequiredInputList[_InputObject[NetworkPolicyArgsDict, NetworkPolicyArgs]]
 _OptionalNetworkPolicyListLiteralInput: _TypeAlias = _Input[_Literal['NetworkPolicyList', None]]
 
 class NetworkPolicyListArgs(_Args):
@@ -2000,7 +2001,7 @@ class ServiceCIDR(_KindResource[_Networking_V1_Outputs.ServiceCIDR]):
     @property
     def status(self) -> _Output[_Networking_V1_Outputs.ServiceCIDRStatus | None]:
         """status represents the current state of the ServiceCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-_ServiceCIDRListInput: _TypeAlias = _InputList[_InputObject[ServiceCIDRArgsDict, ServiceCIDRArgs]]
+_ServiceCIDRListInput: _TypeAlias = _RequiredInputList[_InputObject[ServiceCIDRArgsDict, ServiceCIDRArgs]]
 _OptionalServiceCIDRListLiteralInput: _TypeAlias = _Input[_Literal['ServiceCIDRList', None]]
 
 class ServiceCIDRListArgs(_Args):

@@ -147,14 +147,14 @@ class IPAddressSpecPatch(_OutputObject):
 
 class IPAddress(_OutputObject):
     """IPAddress represents a single IP of a single IP Family. The object is designed to be used by APIs that operate on IP addresses. The object is used by the Service core API for allocation of IP addresses. An IP address can be represented in different formats, to guarantee the uniqueness of the IP, the name of the object is the IP address in canonical format, four decimal digits separated by dots suppressing leading zeros for IPv4 and the representation defined by RFC 5952 for IPv6. Valid: 192.168.1.5 or 2001:db8::1 or 2001:db8:aaaa:bbbb:cccc:dddd:eeee:1 Invalid: 10.01.2.3 or 2001:db8:0:0:0::1"""
-    def __init__(self, *, spec: IPAddressSpec, api_version: _Literal['networking.k8s.io/v1'] | None = None, kind: _Literal['IPAddress'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None) -> None: ...
+    def __init__(self, *, spec: IPAddressSpec, api_version: _Literal['networking.k8s.io/v1'] | None = None, kind: _Literal['IPAddress'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None) -> None: ...
     spec: _Final[IPAddressSpec]
     """spec is the desired state of the IPAddress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
     api_version: _Final[_Literal['networking.k8s.io/v1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['IPAddress'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
 
 class IPBlock(_OutputObject):
@@ -315,16 +315,16 @@ class IngressSpecPatch(_OutputObject):
 
 class Ingress(_OutputObject):
     """Ingress is a collection of rules that allow inbound connections to reach the endpoints defined by a backend. An Ingress can be configured to give services externally-reachable urls, load balance traffic, terminate SSL, offer name based virtual hosting etc."""
-    def __init__(self, *, api_version: _Literal['networking.k8s.io/v1'] | None = None, kind: _Literal['Ingress'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: IngressSpec | None = None, status: IngressStatus | None = None) -> None: ...
+    def __init__(self, *, api_version: _Literal['networking.k8s.io/v1'] | None = None, kind: _Literal['Ingress'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, spec: IngressSpec | _Any = None, status: IngressStatus | _Any = None) -> None: ...
     api_version: _Final[_Literal['networking.k8s.io/v1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['Ingress'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _Final[IngressSpec | None]
+    spec: _Final[IngressSpec | _Any]
     """spec is the desired state of the Ingress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    status: _Final[IngressStatus | None]
+    status: _Final[IngressStatus | _Any]
     """status is the current state of the Ingress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
 
 class IngressClassParametersReference(_OutputObject):
@@ -373,14 +373,14 @@ class IngressClassSpecPatch(_OutputObject):
 
 class IngressClass(_OutputObject):
     """IngressClass represents the class of the Ingress, referenced by the Ingress Spec. The `ingressclass.kubernetes.io/is-default-class` annotation can be used to indicate that an IngressClass should be considered default. When a single IngressClass resource has this annotation set to true, new Ingress resources without a class specified will be assigned this default class."""
-    def __init__(self, *, api_version: _Literal['networking.k8s.io/v1'] | None = None, kind: _Literal['IngressClass'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: IngressClassSpec | None = None) -> None: ...
+    def __init__(self, *, api_version: _Literal['networking.k8s.io/v1'] | None = None, kind: _Literal['IngressClass'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, spec: IngressClassSpec | _Any = None) -> None: ...
     api_version: _Final[_Literal['networking.k8s.io/v1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['IngressClass'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _Final[IngressClassSpec | None]
+    spec: _Final[IngressClassSpec | _Any]
     """spec is the desired state of the IngressClass. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
 
 class NetworkPolicyStatus(_OutputObject):
@@ -477,12 +477,12 @@ class NetworkPolicyEgressRulePatch(_OutputObject):
 
 class NetworkPolicySpec(_OutputObject):
     """NetworkPolicySpec provides the specification of a NetworkPolicy"""
-    def __init__(self, *, egress: _Sequence[NetworkPolicyEgressRule] | None = None, ingress: _Sequence[NetworkPolicyIngressRule] | None = None, pod_selector: _Meta_V1_Outputs.LabelSelector | None = None, policy_types: _Sequence[str] | None = None) -> None: ...
+    def __init__(self, *, egress: _Sequence[NetworkPolicyEgressRule] | None = None, ingress: _Sequence[NetworkPolicyIngressRule] | None = None, pod_selector: _Meta_V1_Outputs.LabelSelector | _Any = None, policy_types: _Sequence[str] | None = None) -> None: ...
     egress: _Final[_Sequence[NetworkPolicyEgressRule] | None]
     """egress is a list of egress rules to be applied to the selected pods. Outgoing traffic is allowed if there are no NetworkPolicies selecting the pod (and cluster policy otherwise allows the traffic), OR if the traffic matches at least one egress rule across all of the NetworkPolicy objects whose podSelector matches the pod. If this field is empty then this NetworkPolicy limits all outgoing traffic (and serves solely to ensure that the pods it selects are isolated by default). This field is beta-level in 1.8"""
     ingress: _Final[_Sequence[NetworkPolicyIngressRule] | None]
     """ingress is a list of ingress rules to be applied to the selected pods. Traffic is allowed to a pod if there are no NetworkPolicies selecting the pod (and cluster policy otherwise allows the traffic), OR if the traffic source is the pod's local node, OR if the traffic matches at least one ingress rule across all of the NetworkPolicy objects whose podSelector matches the pod. If this field is empty then this NetworkPolicy does not allow any traffic (and serves solely to ensure that the pods it selects are isolated by default)"""
-    pod_selector: _Final[_Meta_V1_Outputs.LabelSelector | None]
+    pod_selector: _Final[_Meta_V1_Outputs.LabelSelector | _Any]
     """podSelector selects the pods to which this NetworkPolicy object applies. The array of rules is applied to any pods selected by this field. An empty selector matches all pods in the policy's namespace. Multiple network policies can select the same set of pods. In this case, the ingress rules for each are combined additively. This field is optional. If it is not specified, it defaults to an empty selector."""
     policy_types: _Final[_Sequence[str] | None]
     """policyTypes is a list of rule types that the NetworkPolicy relates to. Valid options are ["Ingress"], ["Egress"], or ["Ingress", "Egress"]. If this field is not specified, it will default based on the existence of ingress or egress rules; policies that contain an egress section are assumed to affect egress, and all policies (whether or not they contain an ingress section) are assumed to affect ingress. If you want to write an egress-only policy, you must explicitly specify policyTypes [ "Egress" ]. Likewise, if you want to write a policy that specifies that no egress is allowed, you must specify a policyTypes value that include "Egress" (since such a policy would not include an egress section and would otherwise default to just [ "Ingress" ]). This field is beta-level in 1.8"""
@@ -501,16 +501,16 @@ class NetworkPolicySpecPatch(_OutputObject):
 
 class NetworkPolicy(_OutputObject):
     """NetworkPolicy describes what network traffic is allowed for a set of Pods"""
-    def __init__(self, *, api_version: _Literal['networking.k8s.io/v1'] | None = None, kind: _Literal['NetworkPolicy'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: NetworkPolicySpec | None = None, status: NetworkPolicyStatus | None = None) -> None: ...
+    def __init__(self, *, api_version: _Literal['networking.k8s.io/v1'] | None = None, kind: _Literal['NetworkPolicy'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, spec: NetworkPolicySpec | _Any = None, status: NetworkPolicyStatus | _Any = None) -> None: ...
     api_version: _Final[_Literal['networking.k8s.io/v1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['NetworkPolicy'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _Final[NetworkPolicySpec | None]
+    spec: _Final[NetworkPolicySpec | _Any]
     """spec represents the specification of the desired behavior for this NetworkPolicy."""
-    status: _Final[NetworkPolicyStatus | None]
+    status: _Final[NetworkPolicyStatus | _Any]
     """status represents the current state of the NetworkPolicy. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
 
 class ServiceCIDRStatus(_OutputObject):
@@ -539,14 +539,14 @@ class ServiceCIDRSpecPatch(_OutputObject):
 
 class ServiceCIDR(_OutputObject):
     """ServiceCIDR defines a range of IP addresses using CIDR format (e.g. 192.168.0.0/24 or 2001:db2::/64). This range is used to allocate ClusterIPs to Service objects."""
-    def __init__(self, *, api_version: _Literal['networking.k8s.io/v1'] | None = None, kind: _Literal['ServiceCIDR'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: ServiceCIDRSpec | None = None, status: ServiceCIDRStatus | None = None) -> None: ...
+    def __init__(self, *, api_version: _Literal['networking.k8s.io/v1'] | None = None, kind: _Literal['ServiceCIDR'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, spec: ServiceCIDRSpec | _Any = None, status: ServiceCIDRStatus | _Any = None) -> None: ...
     api_version: _Final[_Literal['networking.k8s.io/v1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['ServiceCIDR'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _Final[ServiceCIDRSpec | None]
+    spec: _Final[ServiceCIDRSpec | _Any]
     """spec is the desired state of the ServiceCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    status: _Final[ServiceCIDRStatus | None]
+    status: _Final[ServiceCIDRStatus | _Any]
     """status represents the current state of the ServiceCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""

@@ -14,6 +14,7 @@ from pulumi_k8s._overlays.lists import ListResource as _ListResource
 from pulumi_k8s._runtime.args import Args as _Args
 from pulumi_k8s._runtime.hints import InputList as _InputList
 from pulumi_k8s._runtime.hints import InputObject as _InputObject
+from pulumi_k8s._runtime.hints import RequiredInputList as _RequiredInputList
 from pulumi_k8s._runtime.resources import KindResource as _KindResource
 from pulumi_k8s._runtime.resources import ManagedResource as _ManagedResource
 from typing import Any as _Any
@@ -379,7 +380,7 @@ class ClusterCIDR(_KindResource[_Networking_V1Alpha1_Outputs.ClusterCIDR]):
     @property
     def spec(self) -> _Output[_Networking_V1Alpha1_Outputs.ClusterCIDRSpec]:
         """spec is the desired state of the ClusterCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-_ClusterCIDRListInput: _TypeAlias = _InputList[_InputObject[ClusterCIDRArgsDict, ClusterCIDRArgs]]
+_ClusterCIDRListInput: _TypeAlias = _RequiredInputList[_InputObject[ClusterCIDRArgsDict, ClusterCIDRArgs]]
 _OptionalClusterCIDRListLiteralInput: _TypeAlias = _Input[_Literal['ClusterCIDRList', None]]
 _OptionalListMetaInput: _TypeAlias = _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
 
@@ -541,7 +542,7 @@ class IPAddress(_KindResource[_Networking_V1Alpha1_Outputs.IPAddress]):
     @property
     def spec(self) -> _Output[_Networking_V1Alpha1_Outputs.IPAddressSpec]:
         """spec is the desired state of the IPAddress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-_IPAddressListInput: _TypeAlias = _InputList[_InputObject[IPAddressArgsDict, IPAddressArgs]]
+_IPAddressListInput: _TypeAlias = _RequiredInputList[_InputObject[IPAddressArgsDict, IPAddressArgs]]
 _OptionalIPAddressListLiteralInput: _TypeAlias = _Input[_Literal['IPAddressList', None]]
 
 class IPAddressListArgs(_Args):
@@ -704,7 +705,7 @@ class ServiceCIDR(_KindResource[_Networking_V1Alpha1_Outputs.ServiceCIDR]):
     @property
     def status(self) -> _Output[_Networking_V1Alpha1_Outputs.ServiceCIDRStatus | None]:
         """status represents the current state of the ServiceCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-_ServiceCIDRListInput: _TypeAlias = _InputList[_InputObject[ServiceCIDRArgsDict, ServiceCIDRArgs]]
+_ServiceCIDRListInput: _TypeAlias = _RequiredInputList[_InputObject[ServiceCIDRArgsDict, ServiceCIDRArgs]]
 _OptionalServiceCIDRListLiteralInput: _TypeAlias = _Input[_Literal['ServiceCIDRList', None]]
 
 class ServiceCIDRListArgs(_Args):

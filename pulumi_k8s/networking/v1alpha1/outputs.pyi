@@ -35,14 +35,14 @@ class ClusterCIDRSpecPatch(_OutputObject):
 
 class ClusterCIDR(_OutputObject):
     """ClusterCIDR represents a single configuration for per-Node Pod CIDR allocations when the MultiCIDRRangeAllocator is enabled (see the config for kube-controller-manager).  A cluster may have any number of ClusterCIDR resources, all of which will be considered when allocating a CIDR for a Node.  A ClusterCIDR is eligible to be used for a given Node when the node selector matches the node in question and has free CIDRs to allocate.  In case of multiple matching ClusterCIDR resources, the allocator will attempt to break ties using internal heuristics, but any ClusterCIDR whose node selector matches the Node may be used."""
-    def __init__(self, *, api_version: _Literal['networking.k8s.io/v1alpha1'] | None = None, kind: _Literal['ClusterCIDR'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: ClusterCIDRSpec | None = None) -> None: ...
+    def __init__(self, *, api_version: _Literal['networking.k8s.io/v1alpha1'] | None = None, kind: _Literal['ClusterCIDR'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, spec: ClusterCIDRSpec | _Any = None) -> None: ...
     api_version: _Final[_Literal['networking.k8s.io/v1alpha1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['ClusterCIDR'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _Final[ClusterCIDRSpec | None]
+    spec: _Final[ClusterCIDRSpec | _Any]
     """spec is the desired state of the ClusterCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
 
 class ParentReference(_OutputObject):
@@ -87,14 +87,14 @@ class IPAddressSpecPatch(_OutputObject):
 
 class IPAddress(_OutputObject):
     """IPAddress represents a single IP of a single IP Family. The object is designed to be used by APIs that operate on IP addresses. The object is used by the Service core API for allocation of IP addresses. An IP address can be represented in different formats, to guarantee the uniqueness of the IP, the name of the object is the IP address in canonical format, four decimal digits separated by dots suppressing leading zeros for IPv4 and the representation defined by RFC 5952 for IPv6. Valid: 192.168.1.5 or 2001:db8::1 or 2001:db8:aaaa:bbbb:cccc:dddd:eeee:1 Invalid: 10.01.2.3 or 2001:db8:0:0:0::1"""
-    def __init__(self, *, api_version: _Literal['networking.k8s.io/v1alpha1'] | None = None, kind: _Literal['IPAddress'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: IPAddressSpec | None = None) -> None: ...
+    def __init__(self, *, api_version: _Literal['networking.k8s.io/v1alpha1'] | None = None, kind: _Literal['IPAddress'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, spec: IPAddressSpec | _Any = None) -> None: ...
     api_version: _Final[_Literal['networking.k8s.io/v1alpha1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['IPAddress'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _Final[IPAddressSpec | None]
+    spec: _Final[IPAddressSpec | _Any]
     """spec is the desired state of the IPAddress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
 
 class ServiceCIDRStatus(_OutputObject):
@@ -123,14 +123,14 @@ class ServiceCIDRSpecPatch(_OutputObject):
 
 class ServiceCIDR(_OutputObject):
     """ServiceCIDR defines a range of IP addresses using CIDR format (e.g. 192.168.0.0/24 or 2001:db2::/64). This range is used to allocate ClusterIPs to Service objects."""
-    def __init__(self, *, api_version: _Literal['networking.k8s.io/v1alpha1'] | None = None, kind: _Literal['ServiceCIDR'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: ServiceCIDRSpec | None = None, status: ServiceCIDRStatus | None = None) -> None: ...
+    def __init__(self, *, api_version: _Literal['networking.k8s.io/v1alpha1'] | None = None, kind: _Literal['ServiceCIDR'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, spec: ServiceCIDRSpec | _Any = None, status: ServiceCIDRStatus | _Any = None) -> None: ...
     api_version: _Final[_Literal['networking.k8s.io/v1alpha1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['ServiceCIDR'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _Final[ServiceCIDRSpec | None]
+    spec: _Final[ServiceCIDRSpec | _Any]
     """spec is the desired state of the ServiceCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    status: _Final[ServiceCIDRStatus | None]
+    status: _Final[ServiceCIDRStatus | _Any]
     """status represents the current state of the ServiceCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""

@@ -14,6 +14,7 @@ from pulumi_k8s._overlays.lists import ListResource as _ListResource
 from pulumi_k8s._runtime.args import Args as _Args
 from pulumi_k8s._runtime.hints import InputList as _InputList
 from pulumi_k8s._runtime.hints import InputObject as _InputObject
+from pulumi_k8s._runtime.hints import RequiredInputList as _RequiredInputList
 from pulumi_k8s._runtime.resources import KindResource as _KindResource
 from pulumi_k8s._runtime.resources import ManagedResource as _ManagedResource
 from typing import Any as _Any
@@ -184,7 +185,7 @@ class HTTPIngressPathPatchArgsDict(_TypedDict, total=False):
       the IngressClass. Implementations can treat this as a separate PathType
       or treat it identically to Prefix or Exact path types.
     Implementations are required to support all path types. Defaults to ImplementationSpecific."""
-_HTTPIngressPathListInput: _TypeAlias = _InputList[_InputObject[HTTPIngressPathArgsDict, HTTPIngressPathArgs]]
+_HTTPIngressPathListInput: _TypeAlias = _RequiredInputList[_InputObject[HTTPIngressPathArgsDict, HTTPIngressPathArgs]]
 
 class HTTPIngressRuleValueArgs(_Args):
     """HTTPIngressRuleValue is a list of http selectors pointing to backends. In the example: http://<host>/<path>?<searchpart> -> backend where where parts of the url correspond to RFC 3986, this resource will be used to match against everything after the last '/' and before the first '?' or '#'."""
@@ -404,7 +405,8 @@ class IngressRuleArgs(_Args):
             \t  :443 for https.
             Both these may change in the future. Incoming requests are matched against the host before the IngressRuleValue. If the host is unspecified, the Ingress routes all traffic based on the specified IngressRuleValue.
             
-            Host can be "precise" which is a domain name without the terminating dot of a network host (e.g. "foo.bar.com") or "wildcard", which is a domain name prefixed with a single wildcard label (e.g. "*.foo.com"). The wildcard character '*' must appear by itself as the first DNS label and matches only a single label. You cannot have a wildcard label by itself (e.g. Host == "*"). Requests will be matched against the Host field in the following way: 1. If Host is precise, the request matches this rule if the http host header is equal to Host. 2. If Host is a wildcard, then the request matches this rule if the http host header is to equal to the suffix (removing the first label) of the wildcard rule."""
+            Host can be "precise" which is a domain name without the terminating dot of a network host (e.g. "foo.bar.com") or "wildcard", which is a domain name prefixed with a single wildcard label (e.g. "*.foo.com"). The wildcard character '*' must appear by itself as the first DNS label and matches only a single label. You cannot have a wildcard label by itself (e.g. Host == "*"). Requests will be matched against the Host field in the following way: 1. If Host is precise, the request matches this rule if the http host header is equal to Host. 2. If Host is a wildcard, then the request matches this rule if the http host header is to equal to the suffix (removing the first label) of the wildcard rule.
+        :param http: `http`. The API does not describe it."""
     host: _OptionalStringInput
     """Host is the fully qualified domain name of a network host, as defined by RFC 3986. Note the following deviations from the "host" part of the URI as defined in RFC 3986: 1. IPs are not allowed. Currently an IngressRuleValue can only apply to
        the IP in the Spec of the parent Ingress.
@@ -415,6 +417,7 @@ class IngressRuleArgs(_Args):
 
     Host can be "precise" which is a domain name without the terminating dot of a network host (e.g. "foo.bar.com") or "wildcard", which is a domain name prefixed with a single wildcard label (e.g. "*.foo.com"). The wildcard character '*' must appear by itself as the first DNS label and matches only a single label. You cannot have a wildcard label by itself (e.g. Host == "*"). Requests will be matched against the Host field in the following way: 1. If Host is precise, the request matches this rule if the http host header is equal to Host. 2. If Host is a wildcard, then the request matches this rule if the http host header is to equal to the suffix (removing the first label) of the wildcard rule."""
     http: _OptionalHTTPIngressRuleValueInput
+    """`http`. The API does not describe it."""
 
 class IngressRuleArgsDict(_TypedDict, total=False):
     """IngressRule represents the rules mapping the paths under a specified host to the related backend services. Incoming requests are first evaluated for a host match, then routed to the backend associated with the matching IngressRuleValue."""
@@ -428,6 +431,7 @@ class IngressRuleArgsDict(_TypedDict, total=False):
 
     Host can be "precise" which is a domain name without the terminating dot of a network host (e.g. "foo.bar.com") or "wildcard", which is a domain name prefixed with a single wildcard label (e.g. "*.foo.com"). The wildcard character '*' must appear by itself as the first DNS label and matches only a single label. You cannot have a wildcard label by itself (e.g. Host == "*"). Requests will be matched against the Host field in the following way: 1. If Host is precise, the request matches this rule if the http host header is equal to Host. 2. If Host is a wildcard, then the request matches this rule if the http host header is to equal to the suffix (removing the first label) of the wildcard rule."""
     http: _OptionalHTTPIngressRuleValueInput
+    """`http`. The API does not describe it."""
 _OptionalHTTPIngressRuleValuePatchInput: _TypeAlias = _InputObject[HTTPIngressRuleValuePatchArgsDict, HTTPIngressRuleValuePatchArgs | HTTPIngressRuleValueArgs] | None
 
 class IngressRulePatchArgs(_Args):
@@ -442,7 +446,8 @@ class IngressRulePatchArgs(_Args):
             \t  :443 for https.
             Both these may change in the future. Incoming requests are matched against the host before the IngressRuleValue. If the host is unspecified, the Ingress routes all traffic based on the specified IngressRuleValue.
             
-            Host can be "precise" which is a domain name without the terminating dot of a network host (e.g. "foo.bar.com") or "wildcard", which is a domain name prefixed with a single wildcard label (e.g. "*.foo.com"). The wildcard character '*' must appear by itself as the first DNS label and matches only a single label. You cannot have a wildcard label by itself (e.g. Host == "*"). Requests will be matched against the Host field in the following way: 1. If Host is precise, the request matches this rule if the http host header is equal to Host. 2. If Host is a wildcard, then the request matches this rule if the http host header is to equal to the suffix (removing the first label) of the wildcard rule."""
+            Host can be "precise" which is a domain name without the terminating dot of a network host (e.g. "foo.bar.com") or "wildcard", which is a domain name prefixed with a single wildcard label (e.g. "*.foo.com"). The wildcard character '*' must appear by itself as the first DNS label and matches only a single label. You cannot have a wildcard label by itself (e.g. Host == "*"). Requests will be matched against the Host field in the following way: 1. If Host is precise, the request matches this rule if the http host header is equal to Host. 2. If Host is a wildcard, then the request matches this rule if the http host header is to equal to the suffix (removing the first label) of the wildcard rule.
+        :param http: `http`. The API does not describe it."""
     host: _OptionalStringInput
     """Host is the fully qualified domain name of a network host, as defined by RFC 3986. Note the following deviations from the "host" part of the URI as defined in RFC 3986: 1. IPs are not allowed. Currently an IngressRuleValue can only apply to
        the IP in the Spec of the parent Ingress.
@@ -453,6 +458,7 @@ class IngressRulePatchArgs(_Args):
 
     Host can be "precise" which is a domain name without the terminating dot of a network host (e.g. "foo.bar.com") or "wildcard", which is a domain name prefixed with a single wildcard label (e.g. "*.foo.com"). The wildcard character '*' must appear by itself as the first DNS label and matches only a single label. You cannot have a wildcard label by itself (e.g. Host == "*"). Requests will be matched against the Host field in the following way: 1. If Host is precise, the request matches this rule if the http host header is equal to Host. 2. If Host is a wildcard, then the request matches this rule if the http host header is to equal to the suffix (removing the first label) of the wildcard rule."""
     http: _OptionalHTTPIngressRuleValuePatchInput
+    """`http`. The API does not describe it."""
 
 class IngressRulePatchArgsDict(_TypedDict, total=False):
     """IngressRule represents the rules mapping the paths under a specified host to the related backend services. Incoming requests are first evaluated for a host match, then routed to the backend associated with the matching IngressRuleValue."""
@@ -466,6 +472,7 @@ class IngressRulePatchArgsDict(_TypedDict, total=False):
 
     Host can be "precise" which is a domain name without the terminating dot of a network host (e.g. "foo.bar.com") or "wildcard", which is a domain name prefixed with a single wildcard label (e.g. "*.foo.com"). The wildcard character '*' must appear by itself as the first DNS label and matches only a single label. You cannot have a wildcard label by itself (e.g. Host == "*"). Requests will be matched against the Host field in the following way: 1. If Host is precise, the request matches this rule if the http host header is equal to Host. 2. If Host is a wildcard, then the request matches this rule if the http host header is to equal to the suffix (removing the first label) of the wildcard rule."""
     http: _OptionalHTTPIngressRuleValuePatchInput
+    """`http`. The API does not describe it."""
 _OptionalIngressBackendInput: _TypeAlias = _InputObject[IngressBackendArgsDict, IngressBackendArgs] | None
 _OptionalIngressRuleListInput: _TypeAlias = _InputList[_InputObject[IngressRuleArgsDict, IngressRuleArgs]] | None
 _OptionalIngressTLSListInput: _TypeAlias = _InputList[_InputObject[IngressTLSArgsDict, IngressTLSArgs]] | None
@@ -836,7 +843,7 @@ class IPAddress(_KindResource[_Networking_V1Beta1_Outputs.IPAddress]):
     @property
     def spec(self) -> _Output[_Networking_V1Beta1_Outputs.IPAddressSpec]:
         """spec is the desired state of the IPAddress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-_IPAddressListInput: _TypeAlias = _InputList[_InputObject[IPAddressArgsDict, IPAddressArgs]]
+_IPAddressListInput: _TypeAlias = _RequiredInputList[_InputObject[IPAddressArgsDict, IPAddressArgs]]
 _OptionalIPAddressListLiteralInput: _TypeAlias = _Input[_Literal['IPAddressList', None]]
 _OptionalListMetaInput: _TypeAlias = _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
 
@@ -1051,7 +1058,7 @@ class IngressClass(_KindResource[_Networking_V1Beta1_Outputs.IngressClass]):
     @property
     def spec(self) -> _Output[_Networking_V1Beta1_Outputs.IngressClassSpec]:
         """Spec is the desired state of the IngressClass. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-_IngressClassListInput: _TypeAlias = _InputList[_InputObject[IngressClassArgsDict, IngressClassArgs]]
+_IngressClassListInput: _TypeAlias = _RequiredInputList[_InputObject[IngressClassArgsDict, IngressClassArgs]]
 _OptionalIngressClassListLiteralInput: _TypeAlias = _Input[_Literal['IngressClassList', None]]
 
 class IngressClassListArgs(_Args):
@@ -1161,7 +1168,7 @@ class IngressClassPatch(_ManagedResource):
     @property
     def spec(self) -> _Output[_Networking_V1Beta1_Outputs.IngressClassSpecPatch | None]:
         """Spec is the desired state of the IngressClass. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-_IngressListInput: _TypeAlias = _InputList[_InputObject[IngressArgsDict, IngressArgs]]
+_IngressListInput: _TypeAlias = _RequiredInputList[_InputObject[IngressArgsDict, IngressArgs]]
 _OptionalIngressListLiteralInput: _TypeAlias = _Input[_Literal['IngressList', None]]
 
 class IngressListArgs(_Args):
@@ -1327,7 +1334,7 @@ class ServiceCIDR(_KindResource[_Networking_V1Beta1_Outputs.ServiceCIDR]):
     @property
     def status(self) -> _Output[_Networking_V1Beta1_Outputs.ServiceCIDRStatus | None]:
         """status represents the current state of the ServiceCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-_ServiceCIDRListInput: _TypeAlias = _InputList[_InputObject[ServiceCIDRArgsDict, ServiceCIDRArgs]]
+_ServiceCIDRListInput: _TypeAlias = _RequiredInputList[_InputObject[ServiceCIDRArgsDict, ServiceCIDRArgs]]
 _OptionalServiceCIDRListLiteralInput: _TypeAlias = _Input[_Literal['ServiceCIDRList', None]]
 
 class ServiceCIDRListArgs(_Args):

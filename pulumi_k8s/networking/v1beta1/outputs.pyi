@@ -11,10 +11,10 @@ from typing import Literal as _Literal
 
 class IngressBackend(_OutputObject):
     """IngressBackend describes all endpoints for a given service and port."""
-    def __init__(self, *, resource: _Core_V1_Outputs.TypedLocalObjectReference | None = None, service_name: str | None = None, service_port: _Any = None) -> None: ...
+    def __init__(self, *, resource: _Core_V1_Outputs.TypedLocalObjectReference | None = None, service_name: str | _Any = None, service_port: _Any = None) -> None: ...
     resource: _Final[_Core_V1_Outputs.TypedLocalObjectReference | None]
     """Resource is an ObjectRef to another Kubernetes resource in the namespace of the Ingress object. If resource is specified, serviceName and servicePort must not be specified."""
-    service_name: _Final[str | None]
+    service_name: _Final[str | _Any]
     """Specifies the name of the referenced service."""
     service_port: _Final[_Any]
     """Specifies the port of the referenced service."""
@@ -119,14 +119,14 @@ class IPAddressSpecPatch(_OutputObject):
 
 class IPAddress(_OutputObject):
     """IPAddress represents a single IP of a single IP Family. The object is designed to be used by APIs that operate on IP addresses. The object is used by the Service core API for allocation of IP addresses. An IP address can be represented in different formats, to guarantee the uniqueness of the IP, the name of the object is the IP address in canonical format, four decimal digits separated by dots suppressing leading zeros for IPv4 and the representation defined by RFC 5952 for IPv6. Valid: 192.168.1.5 or 2001:db8::1 or 2001:db8:aaaa:bbbb:cccc:dddd:eeee:1 Invalid: 10.01.2.3 or 2001:db8:0:0:0::1"""
-    def __init__(self, *, spec: IPAddressSpec, api_version: _Literal['networking.k8s.io/v1beta1'] | None = None, kind: _Literal['IPAddress'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None) -> None: ...
+    def __init__(self, *, spec: IPAddressSpec, api_version: _Literal['networking.k8s.io/v1beta1'] | None = None, kind: _Literal['IPAddress'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None) -> None: ...
     spec: _Final[IPAddressSpec]
     """spec is the desired state of the IPAddress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
     api_version: _Final[_Literal['networking.k8s.io/v1beta1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['IPAddress'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
 
 class IngressStatus(_OutputObject):
@@ -170,6 +170,7 @@ class IngressRule(_OutputObject):
 
     Host can be "precise" which is a domain name without the terminating dot of a network host (e.g. "foo.bar.com") or "wildcard", which is a domain name prefixed with a single wildcard label (e.g. "*.foo.com"). The wildcard character '*' must appear by itself as the first DNS label and matches only a single label. You cannot have a wildcard label by itself (e.g. Host == "*"). Requests will be matched against the Host field in the following way: 1. If Host is precise, the request matches this rule if the http host header is equal to Host. 2. If Host is a wildcard, then the request matches this rule if the http host header is to equal to the suffix (removing the first label) of the wildcard rule."""
     http: _Final[HTTPIngressRuleValue | None]
+    """`http`. The API does not describe it."""
 
 class IngressRulePatch(_OutputObject):
     """IngressRule represents the rules mapping the paths under a specified host to the related backend services. Incoming requests are first evaluated for a host match, then routed to the backend associated with the matching IngressRuleValue."""
@@ -184,6 +185,7 @@ class IngressRulePatch(_OutputObject):
 
     Host can be "precise" which is a domain name without the terminating dot of a network host (e.g. "foo.bar.com") or "wildcard", which is a domain name prefixed with a single wildcard label (e.g. "*.foo.com"). The wildcard character '*' must appear by itself as the first DNS label and matches only a single label. You cannot have a wildcard label by itself (e.g. Host == "*"). Requests will be matched against the Host field in the following way: 1. If Host is precise, the request matches this rule if the http host header is equal to Host. 2. If Host is a wildcard, then the request matches this rule if the http host header is to equal to the suffix (removing the first label) of the wildcard rule."""
     http: _Final[HTTPIngressRuleValuePatch | None]
+    """`http`. The API does not describe it."""
 
 class IngressSpec(_OutputObject):
     """IngressSpec describes the Ingress the user wishes to exist."""
@@ -211,16 +213,16 @@ class IngressSpecPatch(_OutputObject):
 
 class Ingress(_OutputObject):
     """Ingress is a collection of rules that allow inbound connections to reach the endpoints defined by a backend. An Ingress can be configured to give services externally-reachable urls, load balance traffic, terminate SSL, offer name based virtual hosting etc."""
-    def __init__(self, *, api_version: _Literal['networking.k8s.io/v1beta1'] | None = None, kind: _Literal['Ingress'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: IngressSpec | None = None, status: IngressStatus | None = None) -> None: ...
+    def __init__(self, *, api_version: _Literal['networking.k8s.io/v1beta1'] | None = None, kind: _Literal['Ingress'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, spec: IngressSpec | _Any = None, status: IngressStatus | _Any = None) -> None: ...
     api_version: _Final[_Literal['networking.k8s.io/v1beta1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['Ingress'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _Final[IngressSpec | None]
+    spec: _Final[IngressSpec | _Any]
     """Spec is the desired state of the Ingress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    status: _Final[IngressStatus | None]
+    status: _Final[IngressStatus | _Any]
     """Status is the current state of the Ingress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
 
 class IngressClassParametersReference(_OutputObject):
@@ -269,14 +271,14 @@ class IngressClassSpecPatch(_OutputObject):
 
 class IngressClass(_OutputObject):
     """IngressClass represents the class of the Ingress, referenced by the Ingress Spec. The `ingressclass.kubernetes.io/is-default-class` annotation can be used to indicate that an IngressClass should be considered default. When a single IngressClass resource has this annotation set to true, new Ingress resources without a class specified will be assigned this default class."""
-    def __init__(self, *, api_version: _Literal['networking.k8s.io/v1beta1'] | None = None, kind: _Literal['IngressClass'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: IngressClassSpec | None = None) -> None: ...
+    def __init__(self, *, api_version: _Literal['networking.k8s.io/v1beta1'] | None = None, kind: _Literal['IngressClass'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, spec: IngressClassSpec | _Any = None) -> None: ...
     api_version: _Final[_Literal['networking.k8s.io/v1beta1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['IngressClass'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _Final[IngressClassSpec | None]
+    spec: _Final[IngressClassSpec | _Any]
     """Spec is the desired state of the IngressClass. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
 
 class ServiceCIDRStatus(_OutputObject):
@@ -305,14 +307,14 @@ class ServiceCIDRSpecPatch(_OutputObject):
 
 class ServiceCIDR(_OutputObject):
     """ServiceCIDR defines a range of IP addresses using CIDR format (e.g. 192.168.0.0/24 or 2001:db2::/64). This range is used to allocate ClusterIPs to Service objects."""
-    def __init__(self, *, api_version: _Literal['networking.k8s.io/v1beta1'] | None = None, kind: _Literal['ServiceCIDR'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: ServiceCIDRSpec | None = None, status: ServiceCIDRStatus | None = None) -> None: ...
+    def __init__(self, *, api_version: _Literal['networking.k8s.io/v1beta1'] | None = None, kind: _Literal['ServiceCIDR'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, spec: ServiceCIDRSpec | _Any = None, status: ServiceCIDRStatus | _Any = None) -> None: ...
     api_version: _Final[_Literal['networking.k8s.io/v1beta1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['ServiceCIDR'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _Final[ServiceCIDRSpec | None]
+    spec: _Final[ServiceCIDRSpec | _Any]
     """spec is the desired state of the ServiceCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    status: _Final[ServiceCIDRStatus | None]
+    status: _Final[ServiceCIDRStatus | _Any]
     """status represents the current state of the ServiceCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""

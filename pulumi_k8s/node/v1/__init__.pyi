@@ -15,6 +15,7 @@ from pulumi_k8s._overlays.lists import ListResource as _ListResource
 from pulumi_k8s._runtime.args import Args as _Args
 from pulumi_k8s._runtime.hints import InputList as _InputList
 from pulumi_k8s._runtime.hints import InputObject as _InputObject
+from pulumi_k8s._runtime.hints import RequiredInputList as _RequiredInputList
 from pulumi_k8s._runtime.resources import KindResource as _KindResource
 from pulumi_k8s._runtime.resources import ManagedResource as _ManagedResource
 from typing import Any as _Any
@@ -210,7 +211,7 @@ class RuntimeClass(_KindResource[_Node_V1_Outputs.RuntimeClass]):
     @property
     def scheduling(self) -> _Output[_Node_V1_Outputs.Scheduling]:
         """scheduling holds the scheduling constraints to ensure that pods running with this RuntimeClass are scheduled to nodes that support it. If scheduling is nil, this RuntimeClass is assumed to be supported by all nodes."""
-_RuntimeClassListInput: _TypeAlias = _InputList[_InputObject[RuntimeClassArgsDict, RuntimeClassArgs]]
+_RuntimeClassListInput: _TypeAlias = _RequiredInputList[_InputObject[RuntimeClassArgsDict, RuntimeClassArgs]]
 _OptionalRuntimeClassListLiteralInput: _TypeAlias = _Input[_Literal['RuntimeClassList', None]]
 _OptionalListMetaInput: _TypeAlias = _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
 

@@ -14,6 +14,7 @@ from pulumi_k8s._overlays.lists import ListResource as _ListResource
 from pulumi_k8s._runtime.args import Args as _Args
 from pulumi_k8s._runtime.hints import InputList as _InputList
 from pulumi_k8s._runtime.hints import InputObject as _InputObject
+from pulumi_k8s._runtime.hints import RequiredInputList as _RequiredInputList
 from pulumi_k8s._runtime.resources import KindResource as _KindResource
 from pulumi_k8s._runtime.resources import ManagedResource as _ManagedResource
 from typing import Any as _Any
@@ -293,7 +294,7 @@ class PodDisruptionBudget(_KindResource[_Policy_V1_Outputs.PodDisruptionBudget])
     @property
     def status(self) -> _Output[_Policy_V1_Outputs.PodDisruptionBudgetStatus | None]:
         """status is the most recently observed status of the PodDisruptionBudget."""
-_PodDisruptionBudgetListInput: _TypeAlias = _InputList[_InputObject[PodDisruptionBudgetArgsDict, PodDisruptionBudgetArgs]]
+_PodDisruptionBudgetListInput: _TypeAlias = _RequiredInputList[_InputObject[PodDisruptionBudgetArgsDict, PodDisruptionBudgetArgs]]
 _OptionalPodDisruptionBudgetListLiteralInput: _TypeAlias = _Input[_Literal['PodDisruptionBudgetList', None]]
 _OptionalListMetaInput: _TypeAlias = _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
 

@@ -11,7 +11,7 @@ from typing import Literal as _Literal
 
 class PodDisruptionBudgetStatus(_OutputObject):
     """PodDisruptionBudgetStatus represents information about the status of a PodDisruptionBudget. Status may trail the actual state of a system."""
-    def __init__(self, *, conditions: _Sequence[_Meta_V1_Outputs.Condition] | None = None, current_healthy: int | None = None, desired_healthy: int | None = None, disrupted_pods: _Mapping[str, str] | None = None, disruptions_allowed: int | None = None, expected_pods: int | None = None, observed_generation: int | None = None) -> None: ...
+    def __init__(self, *, conditions: _Sequence[_Meta_V1_Outputs.Condition] | None = None, current_healthy: int | _Any = None, desired_healthy: int | _Any = None, disrupted_pods: _Mapping[str, str] | None = None, disruptions_allowed: int | _Any = None, expected_pods: int | _Any = None, observed_generation: int | None = None) -> None: ...
     conditions: _Final[_Sequence[_Meta_V1_Outputs.Condition] | None]
     """Conditions contain conditions for PDB. The disruption controller sets the DisruptionAllowed condition. The following are known values for the reason field (additional reasons could be added in the future): - SyncFailed: The controller encountered an error and wasn't able to compute
                   the number of allowed disruptions. Therefore no disruptions are
@@ -22,15 +22,15 @@ class PodDisruptionBudgetStatus(_OutputObject):
     - SufficientPods: There are more pods than required by the PodDisruptionBudget.
                       The condition will be True, and the number of allowed
                       disruptions are provided by the disruptionsAllowed property."""
-    current_healthy: _Final[int | None]
+    current_healthy: _Final[int | _Any]
     """current number of healthy pods"""
-    desired_healthy: _Final[int | None]
+    desired_healthy: _Final[int | _Any]
     """minimum desired number of healthy pods"""
     disrupted_pods: _Final[_Mapping[str, str] | None]
     """DisruptedPods contains information about pods whose eviction was processed by the API server eviction subresource handler but has not yet been observed by the PodDisruptionBudget controller. A pod will be in this map from the time when the API server processed the eviction request to the time when the pod is seen by PDB controller as having been marked for deletion (or after a timeout). The key in the map is the name of the pod and the value is the time when the API server processed the eviction request. If the deletion didn't occur and a pod is still there it will be removed from the list automatically by PodDisruptionBudget controller after some time. If everything goes smooth this map should be empty for the most of the time. Large number of entries in the map may indicate problems with pod deletions."""
-    disruptions_allowed: _Final[int | None]
+    disruptions_allowed: _Final[int | _Any]
     """Number of pod disruptions that are currently allowed."""
-    expected_pods: _Final[int | None]
+    expected_pods: _Final[int | _Any]
     """total number of pods counted by this disruption budget"""
     observed_generation: _Final[int | None]
     """Most recent generation observed when updating this PDB status. DisruptionsAllowed and other status information is valid only if observedGeneration equals to PDB's object generation."""
@@ -103,14 +103,14 @@ class PodDisruptionBudgetSpecPatch(_OutputObject):
 
 class PodDisruptionBudget(_OutputObject):
     """PodDisruptionBudget is an object to define the max disruption that can be caused to a collection of pods"""
-    def __init__(self, *, api_version: _Literal['policy/v1'] | None = None, kind: _Literal['PodDisruptionBudget'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: PodDisruptionBudgetSpec | None = None, status: PodDisruptionBudgetStatus | None = None) -> None: ...
+    def __init__(self, *, api_version: _Literal['policy/v1'] | None = None, kind: _Literal['PodDisruptionBudget'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, spec: PodDisruptionBudgetSpec | _Any = None, status: PodDisruptionBudgetStatus | _Any = None) -> None: ...
     api_version: _Final[_Literal['policy/v1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['PodDisruptionBudget'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """metadata is the standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _Final[PodDisruptionBudgetSpec | None]
+    spec: _Final[PodDisruptionBudgetSpec | _Any]
     """spec is the specification of the desired behavior of the PodDisruptionBudget."""
-    status: _Final[PodDisruptionBudgetStatus | None]
+    status: _Final[PodDisruptionBudgetStatus | _Any]
     """status is the most recently observed status of the PodDisruptionBudget."""

@@ -176,16 +176,16 @@ class PodDisruptionBudgetSpecPatch(_OutputObject):
 
 class PodDisruptionBudget(_OutputObject):
     """PodDisruptionBudget is an object to define the max disruption that can be caused to a collection of pods"""
-    def __init__(self, *, api_version: _Literal['policy/v1beta1'] | None = None, kind: _Literal['PodDisruptionBudget'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: PodDisruptionBudgetSpec | None = None, status: PodDisruptionBudgetStatus | None = None) -> None: ...
+    def __init__(self, *, api_version: _Literal['policy/v1beta1'] | None = None, kind: _Literal['PodDisruptionBudget'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, spec: PodDisruptionBudgetSpec | _Any = None, status: PodDisruptionBudgetStatus | _Any = None) -> None: ...
     api_version: _Final[_Literal['policy/v1beta1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['PodDisruptionBudget'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _Final[PodDisruptionBudgetSpec | None]
+    spec: _Final[PodDisruptionBudgetSpec | _Any]
     """Specification of the desired behavior of the PodDisruptionBudget."""
-    status: _Final[PodDisruptionBudgetStatus | None]
+    status: _Final[PodDisruptionBudgetStatus | _Any]
     """Most recently observed status of the PodDisruptionBudget."""
 
 class SupplementalGroupsStrategyOptions(_OutputObject):
@@ -382,12 +382,12 @@ class PodSecurityPolicySpecPatch(_OutputObject):
 
 class PodSecurityPolicy(_OutputObject):
     """PodSecurityPolicy governs the ability to make requests that affect the Security Context that will be applied to a pod and container. Deprecated in 1.21."""
-    def __init__(self, *, api_version: _Literal['policy/v1beta1'] | None = None, kind: _Literal['PodSecurityPolicy'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: PodSecurityPolicySpec | None = None) -> None: ...
+    def __init__(self, *, api_version: _Literal['policy/v1beta1'] | None = None, kind: _Literal['PodSecurityPolicy'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, spec: PodSecurityPolicySpec | _Any = None) -> None: ...
     api_version: _Final[_Literal['policy/v1beta1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['PodSecurityPolicy'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _Final[PodSecurityPolicySpec | None]
+    spec: _Final[PodSecurityPolicySpec | _Any]
     """spec defines the policy enforced."""

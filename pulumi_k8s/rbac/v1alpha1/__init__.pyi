@@ -13,6 +13,7 @@ from pulumi_k8s._overlays.lists import ListResource as _ListResource
 from pulumi_k8s._runtime.args import Args as _Args
 from pulumi_k8s._runtime.hints import InputList as _InputList
 from pulumi_k8s._runtime.hints import InputObject as _InputObject
+from pulumi_k8s._runtime.hints import RequiredInputList as _RequiredInputList
 from pulumi_k8s._runtime.resources import KindResource as _KindResource
 from pulumi_k8s._runtime.resources import ManagedResource as _ManagedResource
 from typing import Any as _Any
@@ -485,7 +486,7 @@ class ClusterRoleBinding(_KindResource[_Rbac_V1Alpha1_Outputs.ClusterRoleBinding
     @property
     def subjects(self) -> _Output[_Sequence[_Rbac_V1Alpha1_Outputs.Subject]]:
         """Subjects holds references to the objects the role applies to."""
-_ClusterRoleBindingListInput: _TypeAlias = _InputList[_InputObject[ClusterRoleBindingArgsDict, ClusterRoleBindingArgs]]
+_ClusterRoleBindingListInput: _TypeAlias = _RequiredInputList[_InputObject[ClusterRoleBindingArgsDict, ClusterRoleBindingArgs]]
 _OptionalClusterRoleBindingListLiteralInput: _TypeAlias = _Input[_Literal['ClusterRoleBindingList', None]]
 _OptionalListMetaInput: _TypeAlias = _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
 
@@ -605,7 +606,7 @@ class ClusterRoleBindingPatch(_ManagedResource):
     @property
     def subjects(self) -> _Output[_Sequence[_Rbac_V1Alpha1_Outputs.SubjectPatch] | None]:
         """Subjects holds references to the objects the role applies to."""
-_ClusterRoleListInput: _TypeAlias = _InputList[_InputObject[ClusterRoleArgsDict, ClusterRoleArgs]]
+_ClusterRoleListInput: _TypeAlias = _RequiredInputList[_InputObject[ClusterRoleArgsDict, ClusterRoleArgs]]
 _OptionalClusterRoleListLiteralInput: _TypeAlias = _Input[_Literal['ClusterRoleList', None]]
 
 class ClusterRoleListArgs(_Args):
@@ -830,7 +831,7 @@ class RoleBinding(_KindResource[_Rbac_V1Alpha1_Outputs.RoleBinding]):
     @property
     def subjects(self) -> _Output[_Sequence[_Rbac_V1Alpha1_Outputs.Subject]]:
         """Subjects holds references to the objects the role applies to."""
-_RoleBindingListInput: _TypeAlias = _InputList[_InputObject[RoleBindingArgsDict, RoleBindingArgs]]
+_RoleBindingListInput: _TypeAlias = _RequiredInputList[_InputObject[RoleBindingArgsDict, RoleBindingArgs]]
 _OptionalRoleBindingListLiteralInput: _TypeAlias = _Input[_Literal['RoleBindingList', None]]
 
 class RoleBindingListArgs(_Args):
@@ -946,7 +947,7 @@ class RoleBindingPatch(_ManagedResource):
     @property
     def subjects(self) -> _Output[_Sequence[_Rbac_V1Alpha1_Outputs.SubjectPatch] | None]:
         """Subjects holds references to the objects the role applies to."""
-_RoleListInput: _TypeAlias = _InputList[_InputObject[RoleArgsDict, RoleArgs]]
+_RoleListInput: _TypeAlias = _RequiredInputList[_InputObject[RoleArgsDict, RoleArgs]]
 _OptionalRoleListLiteralInput: _TypeAlias = _Input[_Literal['RoleList', None]]
 
 class RoleListArgs(_Args):

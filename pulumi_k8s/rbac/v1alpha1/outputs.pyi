@@ -50,14 +50,14 @@ class PolicyRulePatch(_OutputObject):
 
 class ClusterRole(_OutputObject):
     """ClusterRole is a cluster level, logical grouping of PolicyRules that can be referenced as a unit by a RoleBinding or ClusterRoleBinding. Deprecated in v1.17 in favor of rbac.authorization.k8s.io/v1 ClusterRole, and will no longer be served in v1.22."""
-    def __init__(self, *, aggregation_rule: AggregationRule | None = None, api_version: _Literal['rbac.authorization.k8s.io/v1alpha1'] | None = None, kind: _Literal['ClusterRole'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, rules: _Sequence[PolicyRule] | None = None) -> None: ...
+    def __init__(self, *, aggregation_rule: AggregationRule | None = None, api_version: _Literal['rbac.authorization.k8s.io/v1alpha1'] | None = None, kind: _Literal['ClusterRole'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, rules: _Sequence[PolicyRule] | None = None) -> None: ...
     aggregation_rule: _Final[AggregationRule | None]
     """AggregationRule is an optional field that describes how to build the Rules for this ClusterRole. If AggregationRule is set, then the Rules are controller managed and direct changes to Rules will be stomped by the controller."""
     api_version: _Final[_Literal['rbac.authorization.k8s.io/v1alpha1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['ClusterRole'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """Standard object's metadata."""
     rules: _Final[_Sequence[PolicyRule] | None]
     """Rules holds all the PolicyRules for this ClusterRole"""
@@ -108,40 +108,40 @@ class RoleRefPatch(_OutputObject):
 
 class ClusterRoleBinding(_OutputObject):
     """ClusterRoleBinding references a ClusterRole, but not contain it.  It can reference a ClusterRole in the global namespace, and adds who information via Subject. Deprecated in v1.17 in favor of rbac.authorization.k8s.io/v1 ClusterRoleBinding, and will no longer be served in v1.22."""
-    def __init__(self, *, role_ref: RoleRef, api_version: _Literal['rbac.authorization.k8s.io/v1alpha1'] | None = None, kind: _Literal['ClusterRoleBinding'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, subjects: _Sequence[Subject] | None = None) -> None: ...
+    def __init__(self, *, role_ref: RoleRef, api_version: _Literal['rbac.authorization.k8s.io/v1alpha1'] | None = None, kind: _Literal['ClusterRoleBinding'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, subjects: _Sequence[Subject] | None = None) -> None: ...
     role_ref: _Final[RoleRef]
     """RoleRef can only reference a ClusterRole in the global namespace. If the RoleRef cannot be resolved, the Authorizer must return an error."""
     api_version: _Final[_Literal['rbac.authorization.k8s.io/v1alpha1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['ClusterRoleBinding'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """Standard object's metadata."""
     subjects: _Final[_Sequence[Subject] | None]
     """Subjects holds references to the objects the role applies to."""
 
 class Role(_OutputObject):
     """Role is a namespaced, logical grouping of PolicyRules that can be referenced as a unit by a RoleBinding. Deprecated in v1.17 in favor of rbac.authorization.k8s.io/v1 Role, and will no longer be served in v1.22."""
-    def __init__(self, *, api_version: _Literal['rbac.authorization.k8s.io/v1alpha1'] | None = None, kind: _Literal['Role'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, rules: _Sequence[PolicyRule] | None = None) -> None: ...
+    def __init__(self, *, api_version: _Literal['rbac.authorization.k8s.io/v1alpha1'] | None = None, kind: _Literal['Role'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, rules: _Sequence[PolicyRule] | None = None) -> None: ...
     api_version: _Final[_Literal['rbac.authorization.k8s.io/v1alpha1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['Role'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """Standard object's metadata."""
     rules: _Final[_Sequence[PolicyRule] | None]
     """Rules holds all the PolicyRules for this Role"""
 
 class RoleBinding(_OutputObject):
     """RoleBinding references a role, but does not contain it.  It can reference a Role in the same namespace or a ClusterRole in the global namespace. It adds who information via Subjects and namespace information by which namespace it exists in.  RoleBindings in a given namespace only have effect in that namespace. Deprecated in v1.17 in favor of rbac.authorization.k8s.io/v1 RoleBinding, and will no longer be served in v1.22."""
-    def __init__(self, *, role_ref: RoleRef, api_version: _Literal['rbac.authorization.k8s.io/v1alpha1'] | None = None, kind: _Literal['RoleBinding'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, subjects: _Sequence[Subject] | None = None) -> None: ...
+    def __init__(self, *, role_ref: RoleRef, api_version: _Literal['rbac.authorization.k8s.io/v1alpha1'] | None = None, kind: _Literal['RoleBinding'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, subjects: _Sequence[Subject] | None = None) -> None: ...
     role_ref: _Final[RoleRef]
     """RoleRef can reference a Role in the current namespace or a ClusterRole in the global namespace. If the RoleRef cannot be resolved, the Authorizer must return an error."""
     api_version: _Final[_Literal['rbac.authorization.k8s.io/v1alpha1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['RoleBinding'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """Standard object's metadata."""
     subjects: _Final[_Sequence[Subject] | None]
     """Subjects holds references to the objects the role applies to."""

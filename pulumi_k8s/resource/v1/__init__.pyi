@@ -18,6 +18,7 @@ from pulumi_k8s._runtime.args import Args as _Args
 from pulumi_k8s._runtime.hints import InputList as _InputList
 from pulumi_k8s._runtime.hints import InputMap as _InputMap
 from pulumi_k8s._runtime.hints import InputObject as _InputObject
+from pulumi_k8s._runtime.hints import RequiredInputList as _RequiredInputList
 from pulumi_k8s._runtime.resources import KindResource as _KindResource
 from pulumi_k8s._runtime.resources import ManagedResource as _ManagedResource
 from typing import Any as _Any
@@ -4546,7 +4547,7 @@ class DeviceClass(_KindResource[_Resource_V1_Outputs.DeviceClass]):
         This is mutable. Consumers have to be prepared for classes changing at any time, either because they get updated or replaced. Claim allocations are done once based on whatever was set in classes at the time of allocation.
 
         Changing the spec automatically increments the metadata.generation number."""
-_DeviceClassListInput: _TypeAlias = _InputList[_InputObject[DeviceClassArgsDict, DeviceClassArgs]]
+_DeviceClassListInput: _TypeAlias = _RequiredInputList[_InputObject[DeviceClassArgsDict, DeviceClassArgs]]
 _OptionalDeviceClassListLiteralInput: _TypeAlias = _Input[_Literal['DeviceClassList', None]]
 _OptionalListMetaInput: _TypeAlias = _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
 
@@ -4735,7 +4736,7 @@ class DeviceTaintRule(_KindResource[_Resource_V1_Outputs.DeviceTaintRule]):
     @property
     def status(self) -> _Output[_Resource_V1_Outputs.DeviceTaintRuleStatus | None]:
         """Status provides information about what was requested in the spec."""
-_DeviceTaintRuleListInput: _TypeAlias = _InputList[_InputObject[DeviceTaintRuleArgsDict, DeviceTaintRuleArgs]]
+_DeviceTaintRuleListInput: _TypeAlias = _RequiredInputList[_InputObject[DeviceTaintRuleArgsDict, DeviceTaintRuleArgs]]
 _OptionalDeviceTaintRuleListLiteralInput: _TypeAlias = _Input[_Literal['DeviceTaintRuleList', None]]
 
 class DeviceTaintRuleListArgs(_Args):
@@ -4909,7 +4910,7 @@ class ResourceClaim(_KindResource[_Resource_V1_Outputs.ResourceClaim]):
     @property
     def status(self) -> _Output[_Resource_V1_Outputs.ResourceClaimStatus | None]:
         """Status describes whether the claim is ready to use and what has been allocated."""
-_ResourceClaimListInput: _TypeAlias = _InputList[_InputObject[ResourceClaimArgsDict, ResourceClaimArgs]]
+_ResourceClaimListInput: _TypeAlias = _RequiredInputList[_InputObject[ResourceClaimArgsDict, ResourceClaimArgs]]
 _OptionalResourceClaimListLiteralInput: _TypeAlias = _Input[_Literal['ResourceClaimList', None]]
 
 class ResourceClaimListArgs(_Args):
@@ -5079,7 +5080,7 @@ class ResourceClaimTemplate(_KindResource[_Resource_V1_Outputs.ResourceClaimTemp
         """Describes the ResourceClaim that is to be generated.
 
         This field is immutable. A ResourceClaim will get created by the control plane for a Pod when needed and then not get updated anymore."""
-_ResourceClaimTemplateListInput: _TypeAlias = _InputList[_InputObject[ResourceClaimTemplateArgsDict, ResourceClaimTemplateArgs]]
+_ResourceClaimTemplateListInput: _TypeAlias = _RequiredInputList[_InputObject[ResourceClaimTemplateArgsDict, ResourceClaimTemplateArgs]]
 _OptionalResourceClaimTemplateListLiteralInput: _TypeAlias = _Input[_Literal['ResourceClaimTemplateList', None]]
 
 class ResourceClaimTemplateListArgs(_Args):
@@ -5280,7 +5281,7 @@ class ResourceSlice(_KindResource[_Resource_V1_Outputs.ResourceSlice]):
         """Contains the information published by the driver.
 
         Changing the spec automatically increments the metadata.generation number."""
-_ResourceSliceListInput: _TypeAlias = _InputList[_InputObject[ResourceSliceArgsDict, ResourceSliceArgs]]
+_ResourceSliceListInput: _TypeAlias = _RequiredInputList[_InputObject[ResourceSliceArgsDict, ResourceSliceArgs]]
 _OptionalResourceSliceListLiteralInput: _TypeAlias = _Input[_Literal['ResourceSliceList', None]]
 
 class ResourceSliceListArgs(_Args):

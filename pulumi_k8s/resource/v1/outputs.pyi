@@ -1420,14 +1420,14 @@ class DeviceClassSpecPatch(_OutputObject):
 
 class DeviceClass(_OutputObject):
     """DeviceClass is a vendor- or admin-provided resource that contains device configuration and selectors. It can be referenced in the device requests of a claim to apply these presets. Cluster scoped."""
-    def __init__(self, *, api_version: _Literal['resource.k8s.io/v1'] | None = None, kind: _Literal['DeviceClass'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: DeviceClassSpec | None = None) -> None: ...
+    def __init__(self, *, api_version: _Literal['resource.k8s.io/v1'] | None = None, kind: _Literal['DeviceClass'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, spec: DeviceClassSpec | _Any = None) -> None: ...
     api_version: _Final[_Literal['resource.k8s.io/v1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['DeviceClass'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """Standard object metadata"""
-    spec: _Final[DeviceClassSpec | None]
+    spec: _Final[DeviceClassSpec | _Any]
     """Spec defines what can be allocated and how to configure it.
 
     This is mutable. Consumers have to be prepared for classes changing at any time, either because they get updated or replaced. Claim allocations are done once based on whatever was set in classes at the time of allocation.
@@ -1510,7 +1510,7 @@ class DeviceTaintRuleSpecPatch(_OutputObject):
 
 class DeviceTaintRule(_OutputObject):
     """DeviceTaintRule adds one taint to all devices which match the selector. This has the same effect as if the taint was specified directly in the ResourceSlice by the DRA driver."""
-    def __init__(self, *, spec: DeviceTaintRuleSpec, api_version: _Literal['resource.k8s.io/v1'] | None = None, kind: _Literal['DeviceTaintRule'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, status: DeviceTaintRuleStatus | None = None) -> None: ...
+    def __init__(self, *, spec: DeviceTaintRuleSpec, api_version: _Literal['resource.k8s.io/v1'] | None = None, kind: _Literal['DeviceTaintRule'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, status: DeviceTaintRuleStatus | _Any = None) -> None: ...
     spec: _Final[DeviceTaintRuleSpec]
     """Spec specifies the selector and one taint.
 
@@ -1519,9 +1519,9 @@ class DeviceTaintRule(_OutputObject):
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['DeviceTaintRule'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """Standard object metadata"""
-    status: _Final[DeviceTaintRuleStatus | None]
+    status: _Final[DeviceTaintRuleStatus | _Any]
     """Status provides information about what was requested in the spec."""
 
 class ResourceClaimConsumerReference(_OutputObject):
@@ -1594,24 +1594,24 @@ class ResourceClaimSpecPatch(_OutputObject):
 
 class ResourceClaim(_OutputObject):
     """ResourceClaim describes a request for access to resources in the cluster, for use by workloads. For example, if a workload needs an accelerator device with specific properties, this is how that request is expressed. The status stanza tracks whether this claim has been satisfied and what specific resources have been allocated."""
-    def __init__(self, *, api_version: _Literal['resource.k8s.io/v1'] | None = None, kind: _Literal['ResourceClaim'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: ResourceClaimSpec | None = None, status: ResourceClaimStatus | None = None) -> None: ...
+    def __init__(self, *, api_version: _Literal['resource.k8s.io/v1'] | None = None, kind: _Literal['ResourceClaim'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, spec: ResourceClaimSpec | _Any = None, status: ResourceClaimStatus | _Any = None) -> None: ...
     api_version: _Final[_Literal['resource.k8s.io/v1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['ResourceClaim'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """Standard object metadata"""
-    spec: _Final[ResourceClaimSpec | None]
+    spec: _Final[ResourceClaimSpec | _Any]
     """Spec describes what is being requested and how to configure it. The spec is immutable."""
-    status: _Final[ResourceClaimStatus | None]
+    status: _Final[ResourceClaimStatus | _Any]
     """Status describes whether the claim is ready to use and what has been allocated."""
 
 class ResourceClaimTemplateSpec(_OutputObject):
     """ResourceClaimTemplateSpec contains the metadata and fields for a ResourceClaim."""
-    def __init__(self, *, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: ResourceClaimSpec | None = None) -> None: ...
+    def __init__(self, *, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: ResourceClaimSpec | _Any = None) -> None: ...
     metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
     """ObjectMeta may contain labels and annotations that will be copied into the ResourceClaim when creating it. No other fields are allowed and will be rejected during validation."""
-    spec: _Final[ResourceClaimSpec | None]
+    spec: _Final[ResourceClaimSpec | _Any]
     """Spec for the ResourceClaim. The entire content is copied unchanged into the ResourceClaim that gets created from this template. The same fields as in a ResourceClaim are also valid here."""
 
 class ResourceClaimTemplateSpecPatch(_OutputObject):
@@ -1624,14 +1624,14 @@ class ResourceClaimTemplateSpecPatch(_OutputObject):
 
 class ResourceClaimTemplate(_OutputObject):
     """ResourceClaimTemplate is used to produce ResourceClaim objects."""
-    def __init__(self, *, api_version: _Literal['resource.k8s.io/v1'] | None = None, kind: _Literal['ResourceClaimTemplate'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: ResourceClaimTemplateSpec | None = None) -> None: ...
+    def __init__(self, *, api_version: _Literal['resource.k8s.io/v1'] | None = None, kind: _Literal['ResourceClaimTemplate'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, spec: ResourceClaimTemplateSpec | _Any = None) -> None: ...
     api_version: _Final[_Literal['resource.k8s.io/v1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['ResourceClaimTemplate'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """Standard object metadata"""
-    spec: _Final[ResourceClaimTemplateSpec | None]
+    spec: _Final[ResourceClaimTemplateSpec | _Any]
     """Describes the ResourceClaim that is to be generated.
 
     This field is immutable. A ResourceClaim will get created by the control plane for a Pod when needed and then not get updated anymore."""
@@ -1792,7 +1792,7 @@ class ResourceSlice(_OutputObject):
     When allocating all resources in a pool matching certain criteria or when looking for the best solution among several different alternatives, a consumer should check the number of ResourceSlices in a pool (included in each ResourceSlice) to determine whether its view of a pool is complete and if not, should wait until the driver has completed updating the pool.
 
     For resources that are not local to a node, the node name is not set. Instead, the driver may use a node selector to specify where the devices are available."""
-    def __init__(self, *, spec: ResourceSliceSpec, api_version: _Literal['resource.k8s.io/v1'] | None = None, kind: _Literal['ResourceSlice'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None) -> None: ...
+    def __init__(self, *, spec: ResourceSliceSpec, api_version: _Literal['resource.k8s.io/v1'] | None = None, kind: _Literal['ResourceSlice'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None) -> None: ...
     spec: _Final[ResourceSliceSpec]
     """Contains the information published by the driver.
 
@@ -1801,5 +1801,5 @@ class ResourceSlice(_OutputObject):
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['ResourceSlice'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """Standard object metadata"""

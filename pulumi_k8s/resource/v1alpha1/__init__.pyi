@@ -15,6 +15,7 @@ from pulumi_k8s._overlays.lists import ListResource as _ListResource
 from pulumi_k8s._runtime.args import Args as _Args
 from pulumi_k8s._runtime.hints import InputList as _InputList
 from pulumi_k8s._runtime.hints import InputObject as _InputObject
+from pulumi_k8s._runtime.hints import RequiredInputList as _RequiredInputList
 from pulumi_k8s._runtime.resources import KindResource as _KindResource
 from pulumi_k8s._runtime.resources import ManagedResource as _ManagedResource
 from typing import Any as _Any
@@ -684,7 +685,7 @@ class PodScheduling(_KindResource[_Resource_V1Alpha1_Outputs.PodScheduling]):
     @property
     def status(self) -> _Output[_Resource_V1Alpha1_Outputs.PodSchedulingStatus | None]:
         """Status describes where resources for the Pod can be allocated."""
-_PodSchedulingListInput: _TypeAlias = _InputList[_InputObject[PodSchedulingArgsDict, PodSchedulingArgs]]
+_PodSchedulingListInput: _TypeAlias = _RequiredInputList[_InputObject[PodSchedulingArgsDict, PodSchedulingArgs]]
 _OptionalPodSchedulingListLiteralInput: _TypeAlias = _Input[_Literal['PodSchedulingList', None]]
 _OptionalListMetaInput: _TypeAlias = _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
 
@@ -864,7 +865,7 @@ class ResourceClaim(_KindResource[_Resource_V1Alpha1_Outputs.ResourceClaim]):
     @property
     def status(self) -> _Output[_Resource_V1Alpha1_Outputs.ResourceClaimStatus | None]:
         """Status describes whether the resource is available and with which attributes."""
-_ResourceClaimListInput: _TypeAlias = _InputList[_InputObject[ResourceClaimArgsDict, ResourceClaimArgs]]
+_ResourceClaimListInput: _TypeAlias = _RequiredInputList[_InputObject[ResourceClaimArgsDict, ResourceClaimArgs]]
 _OptionalResourceClaimListLiteralInput: _TypeAlias = _Input[_Literal['ResourceClaimList', None]]
 
 class ResourceClaimListArgs(_Args):
@@ -1041,7 +1042,7 @@ class ResourceClaimTemplate(_KindResource[_Resource_V1Alpha1_Outputs.ResourceCla
         """Describes the ResourceClaim that is to be generated.
 
         This field is immutable. A ResourceClaim will get created by the control plane for a Pod when needed and then not get updated anymore."""
-_ResourceClaimTemplateListInput: _TypeAlias = _InputList[_InputObject[ResourceClaimTemplateArgsDict, ResourceClaimTemplateArgs]]
+_ResourceClaimTemplateListInput: _TypeAlias = _RequiredInputList[_InputObject[ResourceClaimTemplateArgsDict, ResourceClaimTemplateArgs]]
 _OptionalResourceClaimTemplateListLiteralInput: _TypeAlias = _Input[_Literal['ResourceClaimTemplateList', None]]
 
 class ResourceClaimTemplateListArgs(_Args):
@@ -1245,7 +1246,7 @@ class ResourceClass(_KindResource[_Resource_V1Alpha1_Outputs.ResourceClass]):
         """Only nodes matching the selector will be considered by the scheduler when trying to find a Node that fits a Pod when that Pod uses a ResourceClaim that has not been allocated yet.
 
         Setting this field is optional. If null, all nodes are candidates."""
-_ResourceClassListInput: _TypeAlias = _InputList[_InputObject[ResourceClassArgsDict, ResourceClassArgs]]
+_ResourceClassListInput: _TypeAlias = _RequiredInputList[_InputObject[ResourceClassArgsDict, ResourceClassArgs]]
 _OptionalResourceClassListLiteralInput: _TypeAlias = _Input[_Literal['ResourceClassList', None]]
 
 class ResourceClassListArgs(_Args):

@@ -93,16 +93,16 @@ class PodScheduling(_OutputObject):
     """PodScheduling objects hold information that is needed to schedule a Pod with ResourceClaims that use "WaitForFirstConsumer" allocation mode.
 
     This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
-    def __init__(self, *, spec: PodSchedulingSpec, api_version: _Literal['resource.k8s.io/v1alpha1'] | None = None, kind: _Literal['PodScheduling'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, status: PodSchedulingStatus | None = None) -> None: ...
+    def __init__(self, *, spec: PodSchedulingSpec, api_version: _Literal['resource.k8s.io/v1alpha1'] | None = None, kind: _Literal['PodScheduling'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, status: PodSchedulingStatus | _Any = None) -> None: ...
     spec: _Final[PodSchedulingSpec]
     """Spec describes where resources for the Pod are needed."""
     api_version: _Final[_Literal['resource.k8s.io/v1alpha1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['PodScheduling'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """Standard object metadata"""
-    status: _Final[PodSchedulingStatus | None]
+    status: _Final[PodSchedulingStatus | _Any]
     """Status describes where resources for the Pod can be allocated."""
 
 class ResourceClaimConsumerReference(_OutputObject):
@@ -213,16 +213,16 @@ class ResourceClaim(_OutputObject):
     """ResourceClaim describes which resources are needed by a resource consumer. Its status tracks whether the resource has been allocated and what the resulting attributes are.
 
     This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
-    def __init__(self, *, spec: ResourceClaimSpec, api_version: _Literal['resource.k8s.io/v1alpha1'] | None = None, kind: _Literal['ResourceClaim'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, status: ResourceClaimStatus | None = None) -> None: ...
+    def __init__(self, *, spec: ResourceClaimSpec, api_version: _Literal['resource.k8s.io/v1alpha1'] | None = None, kind: _Literal['ResourceClaim'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, status: ResourceClaimStatus | _Any = None) -> None: ...
     spec: _Final[ResourceClaimSpec]
     """Spec describes the desired attributes of a resource that then needs to be allocated. It can only be set once when creating the ResourceClaim."""
     api_version: _Final[_Literal['resource.k8s.io/v1alpha1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['ResourceClaim'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """Standard object metadata"""
-    status: _Final[ResourceClaimStatus | None]
+    status: _Final[ResourceClaimStatus | _Any]
     """Status describes whether the resource is available and with which attributes."""
 
 class ResourceClaimTemplateSpec(_OutputObject):
@@ -243,7 +243,7 @@ class ResourceClaimTemplateSpecPatch(_OutputObject):
 
 class ResourceClaimTemplate(_OutputObject):
     """ResourceClaimTemplate is used to produce ResourceClaim objects."""
-    def __init__(self, *, spec: ResourceClaimTemplateSpec, api_version: _Literal['resource.k8s.io/v1alpha1'] | None = None, kind: _Literal['ResourceClaimTemplate'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None) -> None: ...
+    def __init__(self, *, spec: ResourceClaimTemplateSpec, api_version: _Literal['resource.k8s.io/v1alpha1'] | None = None, kind: _Literal['ResourceClaimTemplate'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None) -> None: ...
     spec: _Final[ResourceClaimTemplateSpec]
     """Describes the ResourceClaim that is to be generated.
 
@@ -252,7 +252,7 @@ class ResourceClaimTemplate(_OutputObject):
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['ResourceClaimTemplate'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """Standard object metadata"""
 
 class ResourceClassParametersReference(_OutputObject):
@@ -283,7 +283,7 @@ class ResourceClass(_OutputObject):
     """ResourceClass is used by administrators to influence how resources are allocated.
 
     This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
-    def __init__(self, *, driver_name: str, api_version: _Literal['resource.k8s.io/v1alpha1'] | None = None, kind: _Literal['ResourceClass'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, parameters_ref: ResourceClassParametersReference | None = None, suitable_nodes: _Core_V1_Outputs.NodeSelector | None = None) -> None: ...
+    def __init__(self, *, driver_name: str, api_version: _Literal['resource.k8s.io/v1alpha1'] | None = None, kind: _Literal['ResourceClass'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, parameters_ref: ResourceClassParametersReference | None = None, suitable_nodes: _Core_V1_Outputs.NodeSelector | None = None) -> None: ...
     driver_name: _Final[str]
     """DriverName defines the name of the dynamic resource driver that is used for allocation of a ResourceClaim that uses this class.
 
@@ -292,7 +292,7 @@ class ResourceClass(_OutputObject):
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['ResourceClass'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """Standard object metadata"""
     parameters_ref: _Final[ResourceClassParametersReference | None]
     """ParametersRef references an arbitrary separate object that may hold parameters that will be used by the driver when allocating a resource that uses this class. A dynamic resource driver can distinguish between parameters stored here and and those stored in ResourceClaimSpec."""

@@ -17,6 +17,7 @@ from pulumi_k8s._overlays.lists import ListResource as _ListResource
 from pulumi_k8s._runtime.args import Args as _Args
 from pulumi_k8s._runtime.hints import InputList as _InputList
 from pulumi_k8s._runtime.hints import InputObject as _InputObject
+from pulumi_k8s._runtime.hints import RequiredInputList as _RequiredInputList
 from pulumi_k8s._runtime.resources import KindResource as _KindResource
 from pulumi_k8s._runtime.resources import ManagedResource as _ManagedResource
 from typing import Any as _Any
@@ -60,7 +61,7 @@ class DriverAllocationResultArgsDict(_TypedDict, total=False):
     """NamedResources describes the allocation result when using the named resources model."""
     vendor_request_parameters: _Any
     """VendorRequestParameters are the per-request configuration parameters from the time that the claim was allocated."""
-_DriverAllocationResultListInput: _TypeAlias = _InputList[_InputObject[DriverAllocationResultArgsDict, DriverAllocationResultArgs]]
+_DriverAllocationResultListInput: _TypeAlias = _RequiredInputList[_InputObject[DriverAllocationResultArgsDict, DriverAllocationResultArgs]]
 _OptionalStringInput: _TypeAlias = _Input[str | None]
 
 class StructuredResourceHandleArgs(_Args):
@@ -572,7 +573,7 @@ class NamedResourcesInstancePatchArgsDict(_TypedDict, total=False):
     """Attributes defines the attributes of this resource instance. The name of each attribute must be unique."""
     name: _OptionalStringInput
     """Name is unique identifier among all resource instances managed by the driver on the node. It must be a DNS subdomain."""
-_NamedResourcesInstanceListInput: _TypeAlias = _InputList[_InputObject[NamedResourcesInstanceArgsDict, NamedResourcesInstanceArgs]]
+_NamedResourcesInstanceListInput: _TypeAlias = _RequiredInputList[_InputObject[NamedResourcesInstanceArgsDict, NamedResourcesInstanceArgs]]
 
 class NamedResourcesResourcesArgs(_Args):
     """NamedResourcesResources is used in ResourceModel."""
@@ -1441,7 +1442,7 @@ class PodSchedulingContext(_KindResource[_Resource_V1Alpha2_Outputs.PodSchedulin
     @property
     def status(self) -> _Output[_Resource_V1Alpha2_Outputs.PodSchedulingContextStatus | None]:
         """Status describes where resources for the Pod can be allocated."""
-_PodSchedulingContextListInput: _TypeAlias = _InputList[_InputObject[PodSchedulingContextArgsDict, PodSchedulingContextArgs]]
+_PodSchedulingContextListInput: _TypeAlias = _RequiredInputList[_InputObject[PodSchedulingContextArgsDict, PodSchedulingContextArgs]]
 _OptionalPodSchedulingContextListLiteralInput: _TypeAlias = _Input[_Literal['PodSchedulingContextList', None]]
 _OptionalListMetaInput: _TypeAlias = _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
 
@@ -1621,7 +1622,7 @@ class ResourceClaim(_KindResource[_Resource_V1Alpha2_Outputs.ResourceClaim]):
     @property
     def status(self) -> _Output[_Resource_V1Alpha2_Outputs.ResourceClaimStatus | None]:
         """Status describes whether the resource is available and with which attributes."""
-_ResourceClaimListInput: _TypeAlias = _InputList[_InputObject[ResourceClaimArgsDict, ResourceClaimArgs]]
+_ResourceClaimListInput: _TypeAlias = _RequiredInputList[_InputObject[ResourceClaimArgsDict, ResourceClaimArgs]]
 _OptionalResourceClaimListLiteralInput: _TypeAlias = _Input[_Literal['ResourceClaimList', None]]
 
 class ResourceClaimListArgs(_Args):
@@ -1746,7 +1747,7 @@ class ResourceClaimParameters(_KindResource[_Resource_V1Alpha2_Outputs.ResourceC
     @property
     def shareable(self) -> _Output[bool]:
         """Shareable indicates whether the allocated claim is meant to be shareable by multiple consumers at the same time."""
-_ResourceClaimParametersListInput: _TypeAlias = _InputList[_InputObject[ResourceClaimParametersArgsDict, ResourceClaimParametersArgs]]
+_ResourceClaimParametersListInput: _TypeAlias = _RequiredInputList[_InputObject[ResourceClaimParametersArgsDict, ResourceClaimParametersArgs]]
 _OptionalResourceClaimParametersListLiteralInput: _TypeAlias = _Input[_Literal['ResourceClaimParametersList', None]]
 
 class ResourceClaimParametersListArgs(_Args):
@@ -2002,7 +2003,7 @@ class ResourceClaimTemplate(_KindResource[_Resource_V1Alpha2_Outputs.ResourceCla
         """Describes the ResourceClaim that is to be generated.
 
         This field is immutable. A ResourceClaim will get created by the control plane for a Pod when needed and then not get updated anymore."""
-_ResourceClaimTemplateListInput: _TypeAlias = _InputList[_InputObject[ResourceClaimTemplateArgsDict, ResourceClaimTemplateArgs]]
+_ResourceClaimTemplateListInput: _TypeAlias = _RequiredInputList[_InputObject[ResourceClaimTemplateArgsDict, ResourceClaimTemplateArgs]]
 _OptionalResourceClaimTemplateListLiteralInput: _TypeAlias = _Input[_Literal['ResourceClaimTemplateList', None]]
 
 class ResourceClaimTemplateListArgs(_Args):
@@ -2213,7 +2214,7 @@ class ResourceClass(_KindResource[_Resource_V1Alpha2_Outputs.ResourceClass]):
         """Only nodes matching the selector will be considered by the scheduler when trying to find a Node that fits a Pod when that Pod uses a ResourceClaim that has not been allocated yet.
 
         Setting this field is optional. If null, all nodes are candidates."""
-_ResourceClassListInput: _TypeAlias = _InputList[_InputObject[ResourceClassArgsDict, ResourceClassArgs]]
+_ResourceClassListInput: _TypeAlias = _RequiredInputList[_InputObject[ResourceClassArgsDict, ResourceClassArgs]]
 _OptionalResourceClassListLiteralInput: _TypeAlias = _Input[_Literal['ResourceClassList', None]]
 
 class ResourceClassListArgs(_Args):
@@ -2330,7 +2331,7 @@ class ResourceClassParameters(_KindResource[_Resource_V1Alpha2_Outputs.ResourceC
     @property
     def vendor_parameters(self) -> _Output[_Sequence[_Resource_V1Alpha2_Outputs.VendorParameters]]:
         """VendorParameters are arbitrary setup parameters for all claims using this class. They are ignored while allocating the claim. There must not be more than one entry per driver."""
-_ResourceClassParametersListInput: _TypeAlias = _InputList[_InputObject[ResourceClassParametersArgsDict, ResourceClassParametersArgs]]
+_ResourceClassParametersListInput: _TypeAlias = _RequiredInputList[_InputObject[ResourceClassParametersArgsDict, ResourceClassParametersArgs]]
 _OptionalResourceClassParametersListLiteralInput: _TypeAlias = _Input[_Literal['ResourceClassParametersList', None]]
 
 class ResourceClassParametersListArgs(_Args):
@@ -2628,7 +2629,7 @@ class ResourceSlice(_KindResource[_Resource_V1Alpha2_Outputs.ResourceSlice]):
         """NodeName identifies the node which provides the resources if they are local to a node.
 
         A field selector can be used to list only ResourceSlice objects with a certain node name."""
-_ResourceSliceListInput: _TypeAlias = _InputList[_InputObject[ResourceSliceArgsDict, ResourceSliceArgs]]
+_ResourceSliceListInput: _TypeAlias = _RequiredInputList[_InputObject[ResourceSliceArgsDict, ResourceSliceArgs]]
 _OptionalResourceSliceListLiteralInput: _TypeAlias = _Input[_Literal['ResourceSliceList', None]]
 
 class ResourceSliceListArgs(_Args):

@@ -343,16 +343,16 @@ class PodSchedulingContext(_OutputObject):
     """PodSchedulingContext objects hold information that is needed to schedule a Pod with ResourceClaims that use "WaitForFirstConsumer" allocation mode.
 
     This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
-    def __init__(self, *, spec: PodSchedulingContextSpec, api_version: _Literal['resource.k8s.io/v1alpha2'] | None = None, kind: _Literal['PodSchedulingContext'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, status: PodSchedulingContextStatus | None = None) -> None: ...
+    def __init__(self, *, spec: PodSchedulingContextSpec, api_version: _Literal['resource.k8s.io/v1alpha2'] | None = None, kind: _Literal['PodSchedulingContext'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, status: PodSchedulingContextStatus | _Any = None) -> None: ...
     spec: _Final[PodSchedulingContextSpec]
     """Spec describes where resources for the Pod are needed."""
     api_version: _Final[_Literal['resource.k8s.io/v1alpha2'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['PodSchedulingContext'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """Standard object metadata"""
-    status: _Final[PodSchedulingContextStatus | None]
+    status: _Final[PodSchedulingContextStatus | _Any]
     """Status describes where resources for the Pod can be allocated."""
 
 class ResourceClaimConsumerReference(_OutputObject):
@@ -463,21 +463,21 @@ class ResourceClaim(_OutputObject):
     """ResourceClaim describes which resources are needed by a resource consumer. Its status tracks whether the resource has been allocated and what the resulting attributes are.
 
     This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
-    def __init__(self, *, spec: ResourceClaimSpec, api_version: _Literal['resource.k8s.io/v1alpha2'] | None = None, kind: _Literal['ResourceClaim'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, status: ResourceClaimStatus | None = None) -> None: ...
+    def __init__(self, *, spec: ResourceClaimSpec, api_version: _Literal['resource.k8s.io/v1alpha2'] | None = None, kind: _Literal['ResourceClaim'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, status: ResourceClaimStatus | _Any = None) -> None: ...
     spec: _Final[ResourceClaimSpec]
     """Spec describes the desired attributes of a resource that then needs to be allocated. It can only be set once when creating the ResourceClaim."""
     api_version: _Final[_Literal['resource.k8s.io/v1alpha2'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['ResourceClaim'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """Standard object metadata"""
-    status: _Final[ResourceClaimStatus | None]
+    status: _Final[ResourceClaimStatus | _Any]
     """Status describes whether the resource is available and with which attributes."""
 
 class ResourceClaimParameters(_OutputObject):
     """ResourceClaimParameters defines resource requests for a ResourceClaim in an in-tree format understood by Kubernetes."""
-    def __init__(self, *, api_version: _Literal['resource.k8s.io/v1alpha2'] | None = None, driver_requests: _Sequence[DriverRequests] | None = None, generated_from: ResourceClaimParametersReference | None = None, kind: _Literal['ResourceClaimParameters'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, shareable: bool | None = None) -> None: ...
+    def __init__(self, *, api_version: _Literal['resource.k8s.io/v1alpha2'] | None = None, driver_requests: _Sequence[DriverRequests] | None = None, generated_from: ResourceClaimParametersReference | None = None, kind: _Literal['ResourceClaimParameters'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, shareable: bool | None = None) -> None: ...
     api_version: _Final[_Literal['resource.k8s.io/v1alpha2'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     driver_requests: _Final[_Sequence[DriverRequests] | None]
@@ -488,7 +488,7 @@ class ResourceClaimParameters(_OutputObject):
     """If this object was created from some other resource, then this links back to that resource. This field is used to find the in-tree representation of the claim parameters when the parameter reference of the claim refers to some unknown type."""
     kind: _Final[_Literal['ResourceClaimParameters'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """Standard object metadata"""
     shareable: _Final[bool | None]
     """Shareable indicates whether the allocated claim is meant to be shareable by multiple consumers at the same time."""
@@ -511,7 +511,7 @@ class ResourceClaimTemplateSpecPatch(_OutputObject):
 
 class ResourceClaimTemplate(_OutputObject):
     """ResourceClaimTemplate is used to produce ResourceClaim objects."""
-    def __init__(self, *, spec: ResourceClaimTemplateSpec, api_version: _Literal['resource.k8s.io/v1alpha2'] | None = None, kind: _Literal['ResourceClaimTemplate'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None) -> None: ...
+    def __init__(self, *, spec: ResourceClaimTemplateSpec, api_version: _Literal['resource.k8s.io/v1alpha2'] | None = None, kind: _Literal['ResourceClaimTemplate'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None) -> None: ...
     spec: _Final[ResourceClaimTemplateSpec]
     """Describes the ResourceClaim that is to be generated.
 
@@ -520,7 +520,7 @@ class ResourceClaimTemplate(_OutputObject):
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['ResourceClaimTemplate'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """Standard object metadata"""
 
 class ResourceClassParametersReference(_OutputObject):
@@ -551,7 +551,7 @@ class ResourceClass(_OutputObject):
     """ResourceClass is used by administrators to influence how resources are allocated.
 
     This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
-    def __init__(self, *, driver_name: str, api_version: _Literal['resource.k8s.io/v1alpha2'] | None = None, kind: _Literal['ResourceClass'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, parameters_ref: ResourceClassParametersReference | None = None, structured_parameters: bool | None = None, suitable_nodes: _Core_V1_Outputs.NodeSelector | None = None) -> None: ...
+    def __init__(self, *, driver_name: str, api_version: _Literal['resource.k8s.io/v1alpha2'] | None = None, kind: _Literal['ResourceClass'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, parameters_ref: ResourceClassParametersReference | None = None, structured_parameters: bool | None = None, suitable_nodes: _Core_V1_Outputs.NodeSelector | None = None) -> None: ...
     driver_name: _Final[str]
     """DriverName defines the name of the dynamic resource driver that is used for allocation of a ResourceClaim that uses this class.
 
@@ -560,7 +560,7 @@ class ResourceClass(_OutputObject):
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['ResourceClass'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """Standard object metadata"""
     parameters_ref: _Final[ResourceClassParametersReference | None]
     """ParametersRef references an arbitrary separate object that may hold parameters that will be used by the driver when allocating a resource that uses this class. A dynamic resource driver can distinguish between parameters stored here and and those stored in ResourceClaimSpec."""
@@ -605,7 +605,7 @@ class ResourceFilterPatch(_OutputObject):
 
 class ResourceClassParameters(_OutputObject):
     """ResourceClassParameters defines resource requests for a ResourceClass in an in-tree format understood by Kubernetes."""
-    def __init__(self, *, api_version: _Literal['resource.k8s.io/v1alpha2'] | None = None, filters: _Sequence[ResourceFilter] | None = None, generated_from: ResourceClassParametersReference | None = None, kind: _Literal['ResourceClassParameters'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, vendor_parameters: _Sequence[VendorParameters] | None = None) -> None: ...
+    def __init__(self, *, api_version: _Literal['resource.k8s.io/v1alpha2'] | None = None, filters: _Sequence[ResourceFilter] | None = None, generated_from: ResourceClassParametersReference | None = None, kind: _Literal['ResourceClassParameters'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, vendor_parameters: _Sequence[VendorParameters] | None = None) -> None: ...
     api_version: _Final[_Literal['resource.k8s.io/v1alpha2'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     filters: _Final[_Sequence[ResourceFilter] | None]
@@ -614,21 +614,21 @@ class ResourceClassParameters(_OutputObject):
     """If this object was created from some other resource, then this links back to that resource. This field is used to find the in-tree representation of the class parameters when the parameter reference of the class refers to some unknown type."""
     kind: _Final[_Literal['ResourceClassParameters'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """Standard object metadata"""
     vendor_parameters: _Final[_Sequence[VendorParameters] | None]
     """VendorParameters are arbitrary setup parameters for all claims using this class. They are ignored while allocating the claim. There must not be more than one entry per driver."""
 
 class ResourceSlice(_OutputObject):
     """ResourceSlice provides information about available resources on individual nodes."""
-    def __init__(self, *, driver_name: str, api_version: _Literal['resource.k8s.io/v1alpha2'] | None = None, kind: _Literal['ResourceSlice'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, named_resources: NamedResourcesResources | None = None, node_name: str | None = None) -> None: ...
+    def __init__(self, *, driver_name: str, api_version: _Literal['resource.k8s.io/v1alpha2'] | None = None, kind: _Literal['ResourceSlice'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, named_resources: NamedResourcesResources | None = None, node_name: str | None = None) -> None: ...
     driver_name: _Final[str]
     """DriverName identifies the DRA driver providing the capacity information. A field selector can be used to list only ResourceSlice objects with a certain driver name."""
     api_version: _Final[_Literal['resource.k8s.io/v1alpha2'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['ResourceSlice'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """Standard object metadata"""
     named_resources: _Final[NamedResourcesResources | None]
     """NamedResources describes available resources using the named resources model."""

@@ -18,6 +18,7 @@ from pulumi_k8s._runtime.args import Args as _Args
 from pulumi_k8s._runtime.hints import InputList as _InputList
 from pulumi_k8s._runtime.hints import InputMap as _InputMap
 from pulumi_k8s._runtime.hints import InputObject as _InputObject
+from pulumi_k8s._runtime.hints import RequiredInputList as _RequiredInputList
 from pulumi_k8s._runtime.resources import KindResource as _KindResource
 from pulumi_k8s._runtime.resources import ManagedResource as _ManagedResource
 from typing import Any as _Any
@@ -3502,7 +3503,7 @@ class DeviceClass(_KindResource[_Resource_V1Alpha3_Outputs.DeviceClass]):
         This is mutable. Consumers have to be prepared for classes changing at any time, either because they get updated or replaced. Claim allocations are done once based on whatever was set in classes at the time of allocation.
 
         Changing the spec automatically increments the metadata.generation number."""
-_DeviceClassListInput: _TypeAlias = _InputList[_InputObject[DeviceClassArgsDict, DeviceClassArgs]]
+_DeviceClassListInput: _TypeAlias = _RequiredInputList[_InputObject[DeviceClassArgsDict, DeviceClassArgs]]
 _OptionalDeviceClassListLiteralInput: _TypeAlias = _Input[_Literal['DeviceClassList', None]]
 _OptionalListMetaInput: _TypeAlias = _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
 
@@ -3697,7 +3698,7 @@ class DeviceTaintRule(_KindResource[_Resource_V1Alpha3_Outputs.DeviceTaintRule])
     @property
     def status(self) -> _Output[_Resource_V1Alpha3_Outputs.DeviceTaintRuleStatus | None]:
         """Status provides information about what was requested in the spec."""
-_DeviceTaintRuleListInput: _TypeAlias = _InputList[_InputObject[DeviceTaintRuleArgsDict, DeviceTaintRuleArgs]]
+_DeviceTaintRuleListInput: _TypeAlias = _RequiredInputList[_InputObject[DeviceTaintRuleArgsDict, DeviceTaintRuleArgs]]
 _OptionalDeviceTaintRuleListLiteralInput: _TypeAlias = _Input[_Literal['DeviceTaintRuleList', None]]
 
 class DeviceTaintRuleListArgs(_Args):
@@ -3878,7 +3879,7 @@ class PodSchedulingContext(_KindResource[_Resource_V1Alpha3_Outputs.PodSchedulin
     @property
     def status(self) -> _Output[_Resource_V1Alpha3_Outputs.PodSchedulingContextStatus | None]:
         """Status describes where resources for the Pod can be allocated."""
-_PodSchedulingContextListInput: _TypeAlias = _InputList[_InputObject[PodSchedulingContextArgsDict, PodSchedulingContextArgs]]
+_PodSchedulingContextListInput: _TypeAlias = _RequiredInputList[_InputObject[PodSchedulingContextArgsDict, PodSchedulingContextArgs]]
 _OptionalPodSchedulingContextListLiteralInput: _TypeAlias = _Input[_Literal['PodSchedulingContextList', None]]
 
 class PodSchedulingContextListArgs(_Args):
@@ -4057,7 +4058,7 @@ class ResourceClaim(_KindResource[_Resource_V1Alpha3_Outputs.ResourceClaim]):
     @property
     def status(self) -> _Output[_Resource_V1Alpha3_Outputs.ResourceClaimStatus | None]:
         """Status describes whether the claim is ready to use and what has been allocated."""
-_ResourceClaimListInput: _TypeAlias = _InputList[_InputObject[ResourceClaimArgsDict, ResourceClaimArgs]]
+_ResourceClaimListInput: _TypeAlias = _RequiredInputList[_InputObject[ResourceClaimArgsDict, ResourceClaimArgs]]
 _OptionalResourceClaimListLiteralInput: _TypeAlias = _Input[_Literal['ResourceClaimList', None]]
 
 class ResourceClaimListArgs(_Args):
@@ -4240,7 +4241,7 @@ class ResourceClaimTemplate(_KindResource[_Resource_V1Alpha3_Outputs.ResourceCla
         """Describes the ResourceClaim that is to be generated.
 
         This field is immutable. A ResourceClaim will get created by the control plane for a Pod when needed and then not get updated anymore."""
-_ResourceClaimTemplateListInput: _TypeAlias = _InputList[_InputObject[ResourceClaimTemplateArgsDict, ResourceClaimTemplateArgs]]
+_ResourceClaimTemplateListInput: _TypeAlias = _RequiredInputList[_InputObject[ResourceClaimTemplateArgsDict, ResourceClaimTemplateArgs]]
 _OptionalResourceClaimTemplateListLiteralInput: _TypeAlias = _Input[_Literal['ResourceClaimTemplateList', None]]
 
 class ResourceClaimTemplateListArgs(_Args):
@@ -4418,7 +4419,7 @@ class ResourcePoolStatusRequest(_KindResource[_Resource_V1Alpha3_Outputs.Resourc
     @property
     def status(self) -> _Output[_Resource_V1Alpha3_Outputs.ResourcePoolStatusRequestStatus | None]:
         """Status is populated by the controller with the calculated pool status. When status is non-nil, the request is considered complete and the entire object becomes immutable."""
-_ResourcePoolStatusRequestListInput: _TypeAlias = _InputList[_InputObject[ResourcePoolStatusRequestArgsDict, ResourcePoolStatusRequestArgs]]
+_ResourcePoolStatusRequestListInput: _TypeAlias = _RequiredInputList[_InputObject[ResourcePoolStatusRequestArgsDict, ResourcePoolStatusRequestArgs]]
 _OptionalResourcePoolStatusRequestListLiteralInput: _TypeAlias = _Input[_Literal['ResourcePoolStatusRequestList', None]]
 
 class ResourcePoolStatusRequestListArgs(_Args):

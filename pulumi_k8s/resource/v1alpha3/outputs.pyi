@@ -650,7 +650,7 @@ class DeviceSubRequestPatch(_OutputObject):
 
 class DeviceRequest(_OutputObject):
     """DeviceRequest is a request for devices required for a claim. This is typically a request for a single resource like a device, but can also ask for several identical devices."""
-    def __init__(self, *, name: str, admin_access: bool | None = None, allocation_mode: str | None = None, count: int | None = None, device_class_name: str | None = None, first_available: _Sequence[DeviceSubRequest] | None = None, selectors: _Sequence[DeviceSelector] | None = None, tolerations: _Sequence[DeviceToleration] | None = None) -> None: ...
+    def __init__(self, *, name: str, admin_access: bool | None = None, allocation_mode: str | None = None, count: int | None = None, device_class_name: str | _Any = None, first_available: _Sequence[DeviceSubRequest] | None = None, selectors: _Sequence[DeviceSelector] | None = None, tolerations: _Sequence[DeviceToleration] | None = None) -> None: ...
     name: _Final[str]
     """Name can be used to reference this request in a pod.spec.containers[].resources.claims entry and in a constraint of the claim.
 
@@ -682,7 +682,7 @@ class DeviceRequest(_OutputObject):
     """Count is used only when the count mode is "ExactCount". Must be greater than zero. If AllocationMode is ExactCount and this field is not specified, the default is one.
 
     This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list."""
-    device_class_name: _Final[str | None]
+    device_class_name: _Final[str | _Any]
     """DeviceClassName references a specific DeviceClass, which can define additional configuration and selectors to be inherited by this request.
 
     A class is required if no subrequests are specified in the firstAvailable list and no class can be set if subrequests are specified in the firstAvailable list. Which classes are available depends on the cluster.
@@ -890,7 +890,7 @@ class DeviceClass(_OutputObject):
     """DeviceClass is a vendor- or admin-provided resource that contains device configuration and selectors. It can be referenced in the device requests of a claim to apply these presets. Cluster scoped.
 
     This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
-    def __init__(self, *, spec: DeviceClassSpec, api_version: _Literal['resource.k8s.io/v1alpha3'] | None = None, kind: _Literal['DeviceClass'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None) -> None: ...
+    def __init__(self, *, spec: DeviceClassSpec, api_version: _Literal['resource.k8s.io/v1alpha3'] | None = None, kind: _Literal['DeviceClass'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None) -> None: ...
     spec: _Final[DeviceClassSpec]
     """Spec defines what can be allocated and how to configure it.
 
@@ -901,7 +901,7 @@ class DeviceClass(_OutputObject):
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['DeviceClass'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """Standard object metadata"""
 
 class DeviceTaintRuleStatus(_OutputObject):
@@ -988,7 +988,7 @@ class DeviceTaintRuleSpecPatch(_OutputObject):
 
 class DeviceTaintRule(_OutputObject):
     """DeviceTaintRule adds one taint to all devices which match the selector. This has the same effect as if the taint was specified directly in the ResourceSlice by the DRA driver."""
-    def __init__(self, *, spec: DeviceTaintRuleSpec, api_version: _Literal['resource.k8s.io/v1alpha3'] | None = None, kind: _Literal['DeviceTaintRule'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, status: DeviceTaintRuleStatus | None = None) -> None: ...
+    def __init__(self, *, spec: DeviceTaintRuleSpec, api_version: _Literal['resource.k8s.io/v1alpha3'] | None = None, kind: _Literal['DeviceTaintRule'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, status: DeviceTaintRuleStatus | _Any = None) -> None: ...
     spec: _Final[DeviceTaintRuleSpec]
     """Spec specifies the selector and one taint.
 
@@ -997,9 +997,9 @@ class DeviceTaintRule(_OutputObject):
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['DeviceTaintRule'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """Standard object metadata"""
-    status: _Final[DeviceTaintRuleStatus | None]
+    status: _Final[DeviceTaintRuleStatus | _Any]
     """Status provides information about what was requested in the spec."""
 
 class PartitionTypeStatus(_OutputObject):
@@ -1082,16 +1082,16 @@ class PodSchedulingContext(_OutputObject):
     """PodSchedulingContext objects hold information that is needed to schedule a Pod with ResourceClaims that use "WaitForFirstConsumer" allocation mode.
 
     This is an alpha type and requires enabling the DRAControlPlaneController feature gate."""
-    def __init__(self, *, spec: PodSchedulingContextSpec, api_version: _Literal['resource.k8s.io/v1alpha3'] | None = None, kind: _Literal['PodSchedulingContext'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, status: PodSchedulingContextStatus | None = None) -> None: ...
+    def __init__(self, *, spec: PodSchedulingContextSpec, api_version: _Literal['resource.k8s.io/v1alpha3'] | None = None, kind: _Literal['PodSchedulingContext'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, status: PodSchedulingContextStatus | _Any = None) -> None: ...
     spec: _Final[PodSchedulingContextSpec]
     """Spec describes where resources for the Pod are needed."""
     api_version: _Final[_Literal['resource.k8s.io/v1alpha3'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['PodSchedulingContext'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """Standard object metadata"""
-    status: _Final[PodSchedulingContextStatus | None]
+    status: _Final[PodSchedulingContextStatus | _Any]
     """Status describes where resources for the Pod can be allocated."""
 
 class ShareableCapacityStatus(_OutputObject):
@@ -1290,16 +1290,16 @@ class ResourceClaim(_OutputObject):
     """ResourceClaim describes a request for access to resources in the cluster, for use by workloads. For example, if a workload needs an accelerator device with specific properties, this is how that request is expressed. The status stanza tracks whether this claim has been satisfied and what specific resources have been allocated.
 
     This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
-    def __init__(self, *, spec: ResourceClaimSpec, api_version: _Literal['resource.k8s.io/v1alpha3'] | None = None, kind: _Literal['ResourceClaim'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, status: ResourceClaimStatus | None = None) -> None: ...
+    def __init__(self, *, spec: ResourceClaimSpec, api_version: _Literal['resource.k8s.io/v1alpha3'] | None = None, kind: _Literal['ResourceClaim'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, status: ResourceClaimStatus | _Any = None) -> None: ...
     spec: _Final[ResourceClaimSpec]
     """Spec describes what is being requested and how to configure it. The spec is immutable."""
     api_version: _Final[_Literal['resource.k8s.io/v1alpha3'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['ResourceClaim'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """Standard object metadata"""
-    status: _Final[ResourceClaimStatus | None]
+    status: _Final[ResourceClaimStatus | _Any]
     """Status describes whether the claim is ready to use and what has been allocated."""
 
 class ResourceClaimTemplateSpec(_OutputObject):
@@ -1322,7 +1322,7 @@ class ResourceClaimTemplate(_OutputObject):
     """ResourceClaimTemplate is used to produce ResourceClaim objects.
 
     This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
-    def __init__(self, *, spec: ResourceClaimTemplateSpec, api_version: _Literal['resource.k8s.io/v1alpha3'] | None = None, kind: _Literal['ResourceClaimTemplate'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None) -> None: ...
+    def __init__(self, *, spec: ResourceClaimTemplateSpec, api_version: _Literal['resource.k8s.io/v1alpha3'] | None = None, kind: _Literal['ResourceClaimTemplate'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None) -> None: ...
     spec: _Final[ResourceClaimTemplateSpec]
     """Describes the ResourceClaim that is to be generated.
 
@@ -1331,7 +1331,7 @@ class ResourceClaimTemplate(_OutputObject):
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['ResourceClaimTemplate'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """Standard object metadata"""
 
 class ResourcePool(_OutputObject):
@@ -1428,7 +1428,7 @@ class ResourcePoolStatusRequestSpecPatch(_OutputObject):
 
 class ResourcePoolStatusRequest(_OutputObject):
     """ResourcePoolStatusRequest triggers a one-time calculation of resource pool status based on the provided filters. Once status is set, the request is considered complete and will not be reprocessed. Users should delete and recreate requests to get updated information."""
-    def __init__(self, *, metadata: _Meta_V1_Outputs.ObjectMeta, spec: ResourcePoolStatusRequestSpec, api_version: _Literal['resource.k8s.io/v1alpha3'] | None = None, kind: _Literal['ResourcePoolStatusRequest'] | None = None, status: ResourcePoolStatusRequestStatus | None = None) -> None: ...
+    def __init__(self, *, metadata: _Meta_V1_Outputs.ObjectMeta, spec: ResourcePoolStatusRequestSpec, api_version: _Literal['resource.k8s.io/v1alpha3'] | None = None, kind: _Literal['ResourcePoolStatusRequest'] | None = None, status: ResourcePoolStatusRequestStatus | _Any = None) -> None: ...
     metadata: _Final[_Meta_V1_Outputs.ObjectMeta]
     """Standard object metadata"""
     spec: _Final[ResourcePoolStatusRequestSpec]
@@ -1437,7 +1437,7 @@ class ResourcePoolStatusRequest(_OutputObject):
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['ResourcePoolStatusRequest'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    status: _Final[ResourcePoolStatusRequestStatus | None]
+    status: _Final[ResourcePoolStatusRequestStatus | _Any]
     """Status is populated by the controller with the calculated pool status. When status is non-nil, the request is considered complete and the entire object becomes immutable."""
 
 class ResourceSliceSpec(_OutputObject):
@@ -1532,7 +1532,7 @@ class ResourceSlice(_OutputObject):
     For resources that are not local to a node, the node name is not set. Instead, the driver may use a node selector to specify where the devices are available.
 
     This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
-    def __init__(self, *, spec: ResourceSliceSpec, api_version: _Literal['resource.k8s.io/v1alpha3'] | None = None, kind: _Literal['ResourceSlice'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None) -> None: ...
+    def __init__(self, *, spec: ResourceSliceSpec, api_version: _Literal['resource.k8s.io/v1alpha3'] | None = None, kind: _Literal['ResourceSlice'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None) -> None: ...
     spec: _Final[ResourceSliceSpec]
     """Contains the information published by the driver.
 
@@ -1541,5 +1541,5 @@ class ResourceSlice(_OutputObject):
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['ResourceSlice'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """Standard object metadata"""

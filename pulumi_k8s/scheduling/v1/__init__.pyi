@@ -13,6 +13,7 @@ from pulumi_k8s._overlays.lists import ListResource as _ListResource
 from pulumi_k8s._runtime.args import Args as _Args
 from pulumi_k8s._runtime.hints import InputList as _InputList
 from pulumi_k8s._runtime.hints import InputObject as _InputObject
+from pulumi_k8s._runtime.hints import RequiredInputList as _RequiredInputList
 from pulumi_k8s._runtime.resources import KindResource as _KindResource
 from pulumi_k8s._runtime.resources import ManagedResource as _ManagedResource
 from typing import Any as _Any
@@ -141,7 +142,7 @@ class PriorityClass(_KindResource[_Scheduling_V1_Outputs.PriorityClass]):
     @property
     def value(self) -> _Output[int]:
         """value represents the integer value of this priority class. This is the actual priority that pods receive when they have the name of this class in their pod spec."""
-_PriorityClassListInput: _TypeAlias = _InputList[_InputObject[PriorityClassArgsDict, PriorityClassArgs]]
+_PriorityClassListInput: _TypeAlias = _RequiredInputList[_InputObject[PriorityClassArgsDict, PriorityClassArgs]]
 _OptionalPriorityClassListLiteralInput: _TypeAlias = _Input[_Literal['PriorityClassList', None]]
 _OptionalListMetaInput: _TypeAlias = _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
 

@@ -9,7 +9,7 @@ from typing import Literal as _Literal
 
 class PriorityClass(_OutputObject):
     """PriorityClass defines mapping from a priority class name to the priority integer value. The value can be any valid integer."""
-    def __init__(self, *, api_version: _Literal['scheduling.k8s.io/v1'] | None = None, description: str | None = None, global_default: bool | None = None, kind: _Literal['PriorityClass'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, preemption_policy: str | None = None, value: int | None = None) -> None: ...
+    def __init__(self, *, api_version: _Literal['scheduling.k8s.io/v1'] | None = None, description: str | None = None, global_default: bool | None = None, kind: _Literal['PriorityClass'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, preemption_policy: str | None = None, value: int | _Any = None) -> None: ...
     api_version: _Final[_Literal['scheduling.k8s.io/v1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     description: _Final[str | None]
@@ -18,9 +18,9 @@ class PriorityClass(_OutputObject):
     """globalDefault specifies whether this PriorityClass should be considered as the default priority for pods that do not have any priority class. Only one PriorityClass can be marked as `globalDefault`. However, if more than one PriorityClasses exists with their `globalDefault` field set to true, the smallest value of such global default PriorityClasses will be used as the default priority."""
     kind: _Final[_Literal['PriorityClass'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
     preemption_policy: _Final[str | None]
     """preemptionPolicy is the Policy for preempting pods with lower priority. One of Never, PreemptLowerPriority. Defaults to PreemptLowerPriority if unset."""
-    value: _Final[int | None]
+    value: _Final[int | _Any]
     """value represents the integer value of this priority class. This is the actual priority that pods receive when they have the name of this class in their pod spec."""

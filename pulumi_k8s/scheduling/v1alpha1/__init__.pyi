@@ -13,6 +13,7 @@ from pulumi_k8s._overlays.lists import ListResource as _ListResource
 from pulumi_k8s._runtime.args import Args as _Args
 from pulumi_k8s._runtime.hints import InputList as _InputList
 from pulumi_k8s._runtime.hints import InputObject as _InputObject
+from pulumi_k8s._runtime.hints import RequiredInputList as _RequiredInputList
 from pulumi_k8s._runtime.resources import KindResource as _KindResource
 from pulumi_k8s._runtime.resources import ManagedResource as _ManagedResource
 from typing import Any as _Any
@@ -247,7 +248,7 @@ class TypedLocalObjectReferencePatchArgsDict(_TypedDict, total=False):
     """Kind is the type of resource being referenced. It must be a path segment name."""
     name: _OptionalStringInput
     """Name is the name of resource being referenced. It must be a path segment name."""
-_PodGroupListInput: _TypeAlias = _InputList[_InputObject[PodGroupArgsDict, PodGroupArgs]]
+_PodGroupListInput: _TypeAlias = _RequiredInputList[_InputObject[PodGroupArgsDict, PodGroupArgs]]
 _OptionalTypedLocalObjectReferenceInput: _TypeAlias = _InputObject[TypedLocalObjectReferenceArgsDict, TypedLocalObjectReferenceArgs] | None
 
 class WorkloadSpecArgs(_Args):
@@ -391,7 +392,7 @@ class PriorityClass(_KindResource[_Scheduling_V1Alpha1_Outputs.PriorityClass]):
     @property
     def value(self) -> _Output[int]:
         """The value of this priority class. This is the actual priority that pods receive when they have the name of this class in their pod spec."""
-_PriorityClassListInput: _TypeAlias = _InputList[_InputObject[PriorityClassArgsDict, PriorityClassArgs]]
+_PriorityClassListInput: _TypeAlias = _RequiredInputList[_InputObject[PriorityClassArgsDict, PriorityClassArgs]]
 _OptionalPriorityClassListLiteralInput: _TypeAlias = _Input[_Literal['PriorityClassList', None]]
 _OptionalListMetaInput: _TypeAlias = _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
 
@@ -574,7 +575,7 @@ class Workload(_KindResource[_Scheduling_V1Alpha1_Outputs.Workload]):
     @property
     def spec(self) -> _Output[_Scheduling_V1Alpha1_Outputs.WorkloadSpec]:
         """Spec defines the desired behavior of a Workload."""
-_WorkloadListInput: _TypeAlias = _InputList[_InputObject[WorkloadArgsDict, WorkloadArgs]]
+_WorkloadListInput: _TypeAlias = _RequiredInputList[_InputObject[WorkloadArgsDict, WorkloadArgs]]
 _OptionalWorkloadListLiteralInput: _TypeAlias = _Input[_Literal['WorkloadList', None]]
 
 class WorkloadListArgs(_Args):

@@ -62,7 +62,7 @@ class PodGroupPatch(_OutputObject):
 
 class PriorityClass(_OutputObject):
     """DEPRECATED - This group version of PriorityClass is deprecated by scheduling.k8s.io/v1/PriorityClass. PriorityClass defines mapping from a priority class name to the priority integer value. The value can be any valid integer."""
-    def __init__(self, *, value: int, api_version: _Literal['scheduling.k8s.io/v1alpha1'] | None = None, description: str | None = None, global_default: bool | None = None, kind: _Literal['PriorityClass'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, preemption_policy: str | None = None) -> None: ...
+    def __init__(self, *, value: int, api_version: _Literal['scheduling.k8s.io/v1alpha1'] | None = None, description: str | None = None, global_default: bool | None = None, kind: _Literal['PriorityClass'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, preemption_policy: str | None = None) -> None: ...
     value: _Final[int]
     """The value of this priority class. This is the actual priority that pods receive when they have the name of this class in their pod spec."""
     api_version: _Final[_Literal['scheduling.k8s.io/v1alpha1'] | None]
@@ -73,7 +73,7 @@ class PriorityClass(_OutputObject):
     """globalDefault specifies whether this PriorityClass should be considered as the default priority for pods that do not have any priority class. Only one PriorityClass can be marked as `globalDefault`. However, if more than one PriorityClasses exists with their `globalDefault` field set to true, the smallest value of such global default PriorityClasses will be used as the default priority."""
     kind: _Final[_Literal['PriorityClass'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
     preemption_policy: _Final[str | None]
     """PreemptionPolicy is the Policy for preempting pods with lower priority. One of Never, PreemptLowerPriority. Defaults to PreemptLowerPriority if unset. This field is beta-level, gated by the NonPreemptingPriority feature-gate."""
@@ -116,12 +116,12 @@ class WorkloadSpecPatch(_OutputObject):
 
 class Workload(_OutputObject):
     """Workload allows for expressing scheduling constraints that should be used when managing lifecycle of workloads from scheduling perspective, including scheduling, preemption, eviction and other phases."""
-    def __init__(self, *, spec: WorkloadSpec, api_version: _Literal['scheduling.k8s.io/v1alpha1'] | None = None, kind: _Literal['Workload'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None) -> None: ...
+    def __init__(self, *, spec: WorkloadSpec, api_version: _Literal['scheduling.k8s.io/v1alpha1'] | None = None, kind: _Literal['Workload'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None) -> None: ...
     spec: _Final[WorkloadSpec]
     """Spec defines the desired behavior of a Workload."""
     api_version: _Final[_Literal['scheduling.k8s.io/v1alpha1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['Workload'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """Standard object's metadata. Name must be a DNS subdomain."""

@@ -13,6 +13,7 @@ from pulumi_k8s._overlays.lists import ListResource as _ListResource
 from pulumi_k8s._runtime.args import Args as _Args
 from pulumi_k8s._runtime.hints import InputList as _InputList
 from pulumi_k8s._runtime.hints import InputObject as _InputObject
+from pulumi_k8s._runtime.hints import RequiredInputList as _RequiredInputList
 from pulumi_k8s._runtime.resources import KindResource as _KindResource
 from pulumi_k8s._runtime.resources import ManagedResource as _ManagedResource
 from typing import Any as _Any
@@ -737,7 +738,7 @@ class TypedLocalObjectReferencePatchArgsDict(_TypedDict, total=False):
     """Kind is the type of resource being referenced. It must be a path segment name."""
     name: _OptionalStringInput
     """Name is the name of resource being referenced. It must be a path segment name."""
-_PodGroupTemplateListInput: _TypeAlias = _InputList[_InputObject[PodGroupTemplateArgsDict, PodGroupTemplateArgs]]
+_PodGroupTemplateListInput: _TypeAlias = _RequiredInputList[_InputObject[PodGroupTemplateArgsDict, PodGroupTemplateArgs]]
 _OptionalTypedLocalObjectReferenceInput: _TypeAlias = _InputObject[TypedLocalObjectReferenceArgsDict, TypedLocalObjectReferenceArgs] | None
 
 class WorkloadSpecArgs(_Args):
@@ -864,7 +865,7 @@ class PodGroup(_KindResource[_Scheduling_V1Alpha2_Outputs.PodGroup]):
     @property
     def status(self) -> _Output[_Scheduling_V1Alpha2_Outputs.PodGroupStatus | None]:
         """Status represents the current observed state of the PodGroup."""
-_PodGroupListInput: _TypeAlias = _InputList[_InputObject[PodGroupArgsDict, PodGroupArgs]]
+_PodGroupListInput: _TypeAlias = _RequiredInputList[_InputObject[PodGroupArgsDict, PodGroupArgs]]
 _OptionalPodGroupListLiteralInput: _TypeAlias = _Input[_Literal['PodGroupList', None]]
 _OptionalListMetaInput: _TypeAlias = _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
 
@@ -1030,7 +1031,7 @@ class Workload(_KindResource[_Scheduling_V1Alpha2_Outputs.Workload]):
     @property
     def spec(self) -> _Output[_Scheduling_V1Alpha2_Outputs.WorkloadSpec]:
         """Spec defines the desired behavior of a Workload."""
-_WorkloadListInput: _TypeAlias = _InputList[_InputObject[WorkloadArgsDict, WorkloadArgs]]
+_WorkloadListInput: _TypeAlias = _RequiredInputList[_InputObject[WorkloadArgsDict, WorkloadArgs]]
 _OptionalWorkloadListLiteralInput: _TypeAlias = _Input[_Literal['WorkloadList', None]]
 
 class WorkloadListArgs(_Args):

@@ -13,6 +13,7 @@ from pulumi_k8s._overlays.lists import ListResource as _ListResource
 from pulumi_k8s._runtime.args import Args as _Args
 from pulumi_k8s._runtime.hints import InputList as _InputList
 from pulumi_k8s._runtime.hints import InputObject as _InputObject
+from pulumi_k8s._runtime.hints import RequiredInputList as _RequiredInputList
 from pulumi_k8s._runtime.resources import KindResource as _KindResource
 from pulumi_k8s._runtime.resources import ManagedResource as _ManagedResource
 from typing import Any as _Any
@@ -1718,7 +1719,7 @@ class CompositePodGroup(_KindResource[_Scheduling_V1Alpha3_Outputs.CompositePodG
     @property
     def status(self) -> _Output[_Scheduling_V1Alpha3_Outputs.CompositePodGroupStatus | None]:
         """status represents the current observed state of the CompositePodGroup."""
-_CompositePodGroupListInput: _TypeAlias = _InputList[_InputObject[CompositePodGroupArgsDict, CompositePodGroupArgs]]
+_CompositePodGroupListInput: _TypeAlias = _RequiredInputList[_InputObject[CompositePodGroupArgsDict, CompositePodGroupArgs]]
 _OptionalCompositePodGroupListLiteralInput: _TypeAlias = _Input[_Literal['CompositePodGroupList', None]]
 _OptionalListMetaInput: _TypeAlias = _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
 
@@ -1887,7 +1888,7 @@ class PodGroup(_KindResource[_Scheduling_V1Alpha3_Outputs.PodGroup]):
     @property
     def status(self) -> _Output[_Scheduling_V1Alpha3_Outputs.PodGroupStatus | None]:
         """status represents the current observed state of the PodGroup."""
-_PodGroupListInput: _TypeAlias = _InputList[_InputObject[PodGroupArgsDict, PodGroupArgs]]
+_PodGroupListInput: _TypeAlias = _RequiredInputList[_InputObject[PodGroupArgsDict, PodGroupArgs]]
 _OptionalPodGroupListLiteralInput: _TypeAlias = _Input[_Literal['PodGroupList', None]]
 
 class PodGroupListArgs(_Args):
@@ -2051,7 +2052,7 @@ class Workload(_KindResource[_Scheduling_V1Alpha3_Outputs.Workload]):
     @property
     def spec(self) -> _Output[_Scheduling_V1Alpha3_Outputs.WorkloadSpec]:
         """spec defines the desired behavior of a Workload."""
-_WorkloadListInput: _TypeAlias = _InputList[_InputObject[WorkloadArgsDict, WorkloadArgs]]
+_WorkloadListInput: _TypeAlias = _RequiredInputList[_InputObject[WorkloadArgsDict, WorkloadArgs]]
 _OptionalWorkloadListLiteralInput: _TypeAlias = _Input[_Literal['WorkloadList', None]]
 
 class WorkloadListArgs(_Args):

@@ -222,16 +222,16 @@ class CompositePodGroupSpecPatch(_OutputObject):
 
 class CompositePodGroup(_OutputObject):
     """CompositePodGroup represents a runtime instance of pod groups grouped together. CompositePodGroups are created by workload controllers (LWS, JobSet, etc...) from Workload.compositePodGroupTemplates. CompositePodGroup API enablement is toggled by the CompositePodGroup feature gate."""
-    def __init__(self, *, spec: CompositePodGroupSpec, api_version: _Literal['scheduling.k8s.io/v1alpha3'] | None = None, kind: _Literal['CompositePodGroup'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, status: CompositePodGroupStatus | None = None) -> None: ...
+    def __init__(self, *, spec: CompositePodGroupSpec, api_version: _Literal['scheduling.k8s.io/v1alpha3'] | None = None, kind: _Literal['CompositePodGroup'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, status: CompositePodGroupStatus | _Any = None) -> None: ...
     spec: _Final[CompositePodGroupSpec]
     """spec defines the desired state of the CompositePodGroup."""
     api_version: _Final[_Literal['scheduling.k8s.io/v1alpha3'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['CompositePodGroup'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    status: _Final[CompositePodGroupStatus | None]
+    status: _Final[CompositePodGroupStatus | _Any]
     """status represents the current observed state of the CompositePodGroup."""
 
 class GangSchedulingPolicy(_OutputObject):
@@ -542,16 +542,16 @@ class PodGroupSpecPatch(_OutputObject):
 
 class PodGroup(_OutputObject):
     """PodGroup represents a runtime instance of pods grouped together. PodGroups are created by workload controllers (Job, LWS, JobSet, etc...) from Workload.podGroupTemplates. PodGroup API enablement is toggled by the GenericWorkload feature gate."""
-    def __init__(self, *, spec: PodGroupSpec, api_version: _Literal['scheduling.k8s.io/v1alpha3'] | None = None, kind: _Literal['PodGroup'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, status: PodGroupStatus | None = None) -> None: ...
+    def __init__(self, *, spec: PodGroupSpec, api_version: _Literal['scheduling.k8s.io/v1alpha3'] | None = None, kind: _Literal['PodGroup'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, status: PodGroupStatus | _Any = None) -> None: ...
     spec: _Final[PodGroupSpec]
     """spec defines the desired state of the PodGroup."""
     api_version: _Final[_Literal['scheduling.k8s.io/v1alpha3'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['PodGroup'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    status: _Final[PodGroupStatus | None]
+    status: _Final[PodGroupStatus | _Any]
     """status represents the current observed state of the PodGroup."""
 
 class TypedLocalObjectReference(_OutputObject):
@@ -600,14 +600,14 @@ class WorkloadSpecPatch(_OutputObject):
 
 class Workload(_OutputObject):
     """Workload allows for expressing scheduling constraints that should be used when managing the lifecycle of workloads from the scheduling perspective, including scheduling, preemption, eviction and other phases. Workload API enablement is toggled by the GenericWorkload feature gate."""
-    def __init__(self, *, spec: WorkloadSpec, api_version: _Literal['scheduling.k8s.io/v1alpha3'] | None = None, kind: _Literal['Workload'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None) -> None: ...
+    def __init__(self, *, spec: WorkloadSpec, api_version: _Literal['scheduling.k8s.io/v1alpha3'] | None = None, kind: _Literal['Workload'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None) -> None: ...
     spec: _Final[WorkloadSpec]
     """spec defines the desired behavior of a Workload."""
     api_version: _Final[_Literal['scheduling.k8s.io/v1alpha3'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['Workload'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
 
 class WorkloadPodGroupAllDisruptionMode(_OutputObject):

@@ -13,6 +13,7 @@ from pulumi_k8s._overlays.lists import ListResource as _ListResource
 from pulumi_k8s._runtime.args import Args as _Args
 from pulumi_k8s._runtime.hints import InputList as _InputList
 from pulumi_k8s._runtime.hints import InputObject as _InputObject
+from pulumi_k8s._runtime.hints import RequiredInputList as _RequiredInputList
 from pulumi_k8s._runtime.resources import KindResource as _KindResource
 from pulumi_k8s._runtime.resources import ManagedResource as _ManagedResource
 from typing import Any as _Any
@@ -1324,7 +1325,7 @@ class PodGroup(_KindResource[_Scheduling_V1Beta1_Outputs.PodGroup]):
     @property
     def status(self) -> _Output[_Scheduling_V1Beta1_Outputs.PodGroupStatus | None]:
         """status represents the current observed state of the PodGroup."""
-_PodGroupListInput: _TypeAlias = _InputList[_InputObject[PodGroupArgsDict, PodGroupArgs]]
+_PodGroupListInput: _TypeAlias = _RequiredInputList[_InputObject[PodGroupArgsDict, PodGroupArgs]]
 _OptionalPodGroupListLiteralInput: _TypeAlias = _Input[_Literal['PodGroupList', None]]
 _OptionalListMetaInput: _TypeAlias = _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
 
@@ -1510,7 +1511,7 @@ class PriorityClass(_KindResource[_Scheduling_V1Beta1_Outputs.PriorityClass]):
     @property
     def value(self) -> _Output[int]:
         """The value of this priority class. This is the actual priority that pods receive when they have the name of this class in their pod spec."""
-_PriorityClassListInput: _TypeAlias = _InputList[_InputObject[PriorityClassArgsDict, PriorityClassArgs]]
+_PriorityClassListInput: _TypeAlias = _RequiredInputList[_InputObject[PriorityClassArgsDict, PriorityClassArgs]]
 _OptionalPriorityClassListLiteralInput: _TypeAlias = _Input[_Literal['PriorityClassList', None]]
 
 class PriorityClassListArgs(_Args):
@@ -1691,7 +1692,7 @@ class Workload(_KindResource[_Scheduling_V1Beta1_Outputs.Workload]):
     @property
     def spec(self) -> _Output[_Scheduling_V1Beta1_Outputs.WorkloadSpec]:
         """spec defines the desired behavior of a Workload."""
-_WorkloadListInput: _TypeAlias = _InputList[_InputObject[WorkloadArgsDict, WorkloadArgs]]
+_WorkloadListInput: _TypeAlias = _RequiredInputList[_InputObject[WorkloadArgsDict, WorkloadArgs]]
 _OptionalWorkloadListLiteralInput: _TypeAlias = _Input[_Literal['WorkloadList', None]]
 
 class WorkloadListArgs(_Args):

@@ -14,6 +14,7 @@ from pulumi_k8s._overlays.lists import ListResource as _ListResource
 from pulumi_k8s._runtime.args import Args as _Args
 from pulumi_k8s._runtime.hints import InputList as _InputList
 from pulumi_k8s._runtime.hints import InputObject as _InputObject
+from pulumi_k8s._runtime.hints import RequiredInputList as _RequiredInputList
 from pulumi_k8s._runtime.resources import KindResource as _KindResource
 from pulumi_k8s._runtime.resources import ManagedResource as _ManagedResource
 from typing import Any as _Any
@@ -110,13 +111,17 @@ class PodPresetArgs(_Args):
         """PodPreset is a policy resource that defines additional runtime requirements for a Pod.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: `metadata`. The API does not describe it.
+        :param spec: `spec`. The API does not describe it."""
     api_version: _OptionalSettingsK8sIoV1alpha1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _OptionalPodPresetLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
     metadata: _OptionalObjectMetaInput
+    """`metadata`. The API does not describe it."""
     spec: _OptionalPodPresetSpecInput
+    """`spec`. The API does not describe it."""
 
 class PodPresetArgsDict(_TypedDict, total=False):
     """PodPreset is a policy resource that defines additional runtime requirements for a Pod."""
@@ -125,7 +130,9 @@ class PodPresetArgsDict(_TypedDict, total=False):
     kind: _OptionalPodPresetLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
     metadata: _OptionalObjectMetaInput
+    """`metadata`. The API does not describe it."""
     spec: _OptionalPodPresetSpecInput
+    """`spec`. The API does not describe it."""
 
 class PodPresetInitArgs(_Args):
     """The arguments of PodPreset."""
@@ -133,13 +140,17 @@ class PodPresetInitArgs(_Args):
         """The arguments of PodPreset.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: `metadata`. The API does not describe it.
+        :param spec: `spec`. The API does not describe it."""
     api_version: _OptionalSettingsK8sIoV1alpha1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _OptionalPodPresetLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
     metadata: _OptionalObjectMetaInput
+    """`metadata`. The API does not describe it."""
     spec: _OptionalPodPresetSpecInput
+    """`spec`. The API does not describe it."""
 
 class PodPreset(_KindResource[_Settings_V1Alpha1_Outputs.PodPreset]):
     """PodPreset is a policy resource that defines additional runtime requirements for a Pod."""
@@ -150,7 +161,9 @@ class PodPreset(_KindResource[_Settings_V1Alpha1_Outputs.PodPreset]):
         :param resource_name: The name of the resource in the stack.
         :param opts: Options that control how Pulumi treats the resource.
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: `metadata`. The API does not describe it.
+        :param spec: `spec`. The API does not describe it."""
     @_Overload
     def __init__(self, resource_name: str, args: PodPresetInitArgs | None = None, opts: _ResourceOptions | None = None) -> None:
         """PodPreset is a policy resource that defines additional runtime requirements for a Pod.
@@ -165,10 +178,12 @@ class PodPreset(_KindResource[_Settings_V1Alpha1_Outputs.PodPreset]):
     def kind(self) -> _Output[_Literal['PodPreset']]:
         """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
     @property
-    def metadata(self) -> _Output[_Meta_V1_Outputs.ObjectMeta]: ...
+    def metadata(self) -> _Output[_Meta_V1_Outputs.ObjectMeta]:
+        """`metadata`. The API does not describe it."""
     @property
-    def spec(self) -> _Output[_Settings_V1Alpha1_Outputs.PodPresetSpec]: ...
-_PodPresetListInput: _TypeAlias = _InputList[_InputObject[PodPresetArgsDict, PodPresetArgs]]
+    def spec(self) -> _Output[_Settings_V1Alpha1_Outputs.PodPresetSpec]:
+        """`spec`. The API does not describe it."""
+_PodPresetListInput: _TypeAlias = _RequiredInputList[_InputObject[PodPresetArgsDict, PodPresetArgs]]
 _OptionalPodPresetListLiteralInput: _TypeAlias = _Input[_Literal['PodPresetList', None]]
 _OptionalListMetaInput: _TypeAlias = _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
 
@@ -231,13 +246,17 @@ class PodPresetPatchArgs(_Args):
         """The arguments of PodPresetPatch.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: `metadata`. The API does not describe it.
+        :param spec: `spec`. The API does not describe it."""
     api_version: _OptionalSettingsK8sIoV1alpha1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _OptionalPodPresetLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
     metadata: _OptionalObjectMetaPatchInput
+    """`metadata`. The API does not describe it."""
     spec: _OptionalPodPresetSpecPatchInput
+    """`spec`. The API does not describe it."""
 
 class PodPresetPatch(_ManagedResource):
     """Sets some fields of an existing PodPreset by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
@@ -252,7 +271,9 @@ class PodPresetPatch(_ManagedResource):
         :param resource_name: The name of the resource in the stack.
         :param opts: Options that control how Pulumi treats the resource.
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: `metadata`. The API does not describe it.
+        :param spec: `spec`. The API does not describe it."""
     @_Overload
     def __init__(self, resource_name: str, args: PodPresetPatchArgs | None = None, opts: _ResourceOptions | None = None) -> None:
         """Sets some fields of an existing PodPreset by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
@@ -269,6 +290,8 @@ class PodPresetPatch(_ManagedResource):
     def kind(self) -> _Output[_Literal['PodPreset'] | None]:
         """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
     @property
-    def metadata(self) -> _Output[_Meta_V1_Outputs.ObjectMetaPatch | None]: ...
+    def metadata(self) -> _Output[_Meta_V1_Outputs.ObjectMetaPatch | None]:
+        """`metadata`. The API does not describe it."""
     @property
-    def spec(self) -> _Output[_Settings_V1Alpha1_Outputs.PodPresetSpecPatch | None]: ...
+    def spec(self) -> _Output[_Settings_V1Alpha1_Outputs.PodPresetSpecPatch | None]:
+        """`spec`. The API does not describe it."""

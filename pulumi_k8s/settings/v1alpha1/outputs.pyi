@@ -39,10 +39,12 @@ class PodPresetSpecPatch(_OutputObject):
 
 class PodPreset(_OutputObject):
     """PodPreset is a policy resource that defines additional runtime requirements for a Pod."""
-    def __init__(self, *, api_version: _Literal['settings.k8s.io/v1alpha1'] | None = None, kind: _Literal['PodPreset'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: PodPresetSpec | None = None) -> None: ...
+    def __init__(self, *, api_version: _Literal['settings.k8s.io/v1alpha1'] | None = None, kind: _Literal['PodPreset'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, spec: PodPresetSpec | _Any = None) -> None: ...
     api_version: _Final[_Literal['settings.k8s.io/v1alpha1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['PodPreset'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
-    spec: _Final[PodPresetSpec | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
+    """`metadata`. The API does not describe it."""
+    spec: _Final[PodPresetSpec | _Any]
+    """`spec`. The API does not describe it."""

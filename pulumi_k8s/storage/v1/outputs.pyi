@@ -202,14 +202,14 @@ class CSIDriverSpecPatch(_OutputObject):
 
 class CSIDriver(_OutputObject):
     """CSIDriver captures information about a Container Storage Interface (CSI) volume driver deployed on the cluster. Kubernetes attach detach controller uses this object to determine whether attach is required. Kubelet uses this object to determine whether pod information needs to be passed on mount. CSIDriver objects are non-namespaced."""
-    def __init__(self, *, spec: CSIDriverSpec, api_version: _Literal['storage.k8s.io/v1'] | None = None, kind: _Literal['CSIDriver'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None) -> None: ...
+    def __init__(self, *, spec: CSIDriverSpec, api_version: _Literal['storage.k8s.io/v1'] | None = None, kind: _Literal['CSIDriver'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None) -> None: ...
     spec: _Final[CSIDriverSpec]
     """spec represents the specification of the CSI Driver."""
     api_version: _Final[_Literal['storage.k8s.io/v1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['CSIDriver'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """metadata is the standard object metadata. metadata.Name indicates the name of the CSI driver that this object refers to; it MUST be the same name returned by the CSI GetPluginName() call for that driver. The driver name must be 63 characters or less, beginning and ending with an alphanumeric character ([a-z0-9A-Z]) with dashes (-), dots (.), and alphanumerics between. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
 
 class StorageHealthCondition(_OutputObject):
@@ -322,16 +322,16 @@ class CSINodeSpecPatch(_OutputObject):
 
 class CSINode(_OutputObject):
     """CSINode holds information about all CSI drivers installed on a node. CSI drivers do not need to create the CSINode object directly. As long as they use the node-driver-registrar sidecar container, the kubelet will automatically populate the CSINode object for the CSI driver as part of kubelet plugin registration. CSINode has the same name as a node. If the object is missing, it means either there are no CSI Drivers available on the node, or the Kubelet version is low enough that it doesn't create this object. CSINode has an OwnerReference that points to the corresponding node object."""
-    def __init__(self, *, spec: CSINodeSpec, api_version: _Literal['storage.k8s.io/v1'] | None = None, kind: _Literal['CSINode'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, status: CSINodeStatus | None = None) -> None: ...
+    def __init__(self, *, spec: CSINodeSpec, api_version: _Literal['storage.k8s.io/v1'] | None = None, kind: _Literal['CSINode'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, status: CSINodeStatus | _Any = None) -> None: ...
     spec: _Final[CSINodeSpec]
     """spec is the specification of CSINode"""
     api_version: _Final[_Literal['storage.k8s.io/v1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['CSINode'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """metadata is the standard object metadata. metadata.name must be the Kubernetes node name."""
-    status: _Final[CSINodeStatus | None]
+    status: _Final[CSINodeStatus | _Any]
     """status contains health and status information for the node's storage."""
 
 class CSIStorageCapacity(_OutputObject):
@@ -344,7 +344,7 @@ class CSIStorageCapacity(_OutputObject):
     The producer of these objects can decide which approach is more suitable.
 
     They are consumed by the kube-scheduler when a CSI driver opts into capacity-aware scheduling with CSIDriverSpec.StorageCapacity. The scheduler compares the MaximumVolumeSize against the requested size of pending volumes to filter out unsuitable nodes. If MaximumVolumeSize is unset, it falls back to a comparison against the less precise Capacity. If that is also unset, the scheduler assumes that capacity is insufficient and tries some other node."""
-    def __init__(self, *, storage_class_name: str, api_version: _Literal['storage.k8s.io/v1'] | None = None, capacity: str | None = None, kind: _Literal['CSIStorageCapacity'] | None = None, maximum_volume_size: str | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, node_topology: _Meta_V1_Outputs.LabelSelector | None = None) -> None: ...
+    def __init__(self, *, storage_class_name: str, api_version: _Literal['storage.k8s.io/v1'] | None = None, capacity: str | None = None, kind: _Literal['CSIStorageCapacity'] | None = None, maximum_volume_size: str | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, node_topology: _Meta_V1_Outputs.LabelSelector | None = None) -> None: ...
     storage_class_name: _Final[str]
     """storageClassName represents the name of the StorageClass that the reported capacity applies to. It must meet the same requirements as the name of a StorageClass object (non-empty, DNS subdomain). If that object no longer exists, the CSIStorageCapacity object is obsolete and should be removed by its creator. This field is immutable."""
     api_version: _Final[_Literal['storage.k8s.io/v1'] | None]
@@ -359,7 +359,7 @@ class CSIStorageCapacity(_OutputObject):
     """maximumVolumeSize is the value reported by the CSI driver in its GetCapacityResponse for a GetCapacityRequest with topology and parameters that match the previous fields.
 
     This is defined since CSI spec 1.4.0 as the largest size that may be used in a CreateVolumeRequest.capacity_range.required_bytes field to create a volume with the same parameters as those in GetCapacityRequest. The corresponding value in the Kubernetes API is ResourceRequirements.Requests in a volume claim."""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """metadata is the standard object metadata. The name has no particular meaning. It must be a DNS subdomain (dots allowed, 253 characters). To ensure that there are no conflicts with other CSI drivers on the cluster, the recommendation is to use csisc-<uuid>, a generated name, or a reverse-domain name which ends with the unique CSI driver name.
 
     Objects are namespaced.
@@ -372,7 +372,7 @@ class StorageClass(_OutputObject):
     """StorageClass describes the parameters for a class of storage for which PersistentVolumes can be dynamically provisioned.
 
     StorageClasses are non-namespaced; the name of the storage class according to etcd is in ObjectMeta.Name."""
-    def __init__(self, *, provisioner: str, allow_volume_expansion: bool | None = None, allowed_topologies: _Sequence[_Core_V1_Outputs.TopologySelectorTerm] | None = None, api_version: _Literal['storage.k8s.io/v1'] | None = None, kind: _Literal['StorageClass'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, mount_options: _Sequence[str] | None = None, parameters: _Mapping[str, str] | None = None, reclaim_policy: str | None = None, volume_binding_mode: str | None = None) -> None: ...
+    def __init__(self, *, provisioner: str, allow_volume_expansion: bool | None = None, allowed_topologies: _Sequence[_Core_V1_Outputs.TopologySelectorTerm] | None = None, api_version: _Literal['storage.k8s.io/v1'] | None = None, kind: _Literal['StorageClass'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, mount_options: _Sequence[str] | None = None, parameters: _Mapping[str, str] | None = None, reclaim_policy: str | None = None, volume_binding_mode: str | None = None) -> None: ...
     provisioner: _Final[str]
     """provisioner indicates the type of the provisioner."""
     allow_volume_expansion: _Final[bool | None]
@@ -383,7 +383,7 @@ class StorageClass(_OutputObject):
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['StorageClass'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
     mount_options: _Final[_Sequence[str] | None]
     """mountOptions controls the mountOptions for dynamically provisioned PersistentVolumes of this storage class. e.g. ["ro", "soft"]. Not validated - mount of the PVs will simply fail if one is invalid."""
@@ -482,28 +482,28 @@ class VolumeAttachment(_OutputObject):
     """VolumeAttachment captures the intent to attach or detach the specified volume to/from the specified node.
 
     VolumeAttachment objects are non-namespaced."""
-    def __init__(self, *, spec: VolumeAttachmentSpec, api_version: _Literal['storage.k8s.io/v1'] | None = None, kind: _Literal['VolumeAttachment'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, status: VolumeAttachmentStatus | None = None) -> None: ...
+    def __init__(self, *, spec: VolumeAttachmentSpec, api_version: _Literal['storage.k8s.io/v1'] | None = None, kind: _Literal['VolumeAttachment'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, status: VolumeAttachmentStatus | _Any = None) -> None: ...
     spec: _Final[VolumeAttachmentSpec]
     """spec represents specification of the desired attach/detach volume behavior. Populated by the Kubernetes system."""
     api_version: _Final[_Literal['storage.k8s.io/v1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['VolumeAttachment'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    status: _Final[VolumeAttachmentStatus | None]
+    status: _Final[VolumeAttachmentStatus | _Any]
     """status represents status of the VolumeAttachment request. Populated by the entity completing the attach or detach operation, i.e. the external-attacher."""
 
 class VolumeAttributesClass(_OutputObject):
     """VolumeAttributesClass represents a specification of mutable volume attributes defined by the CSI driver. The class can be specified during dynamic provisioning of PersistentVolumeClaims, and changed in the PersistentVolumeClaim spec after provisioning."""
-    def __init__(self, *, driver_name: str, api_version: _Literal['storage.k8s.io/v1'] | None = None, kind: _Literal['VolumeAttributesClass'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, parameters: _Mapping[str, str] | None = None) -> None: ...
+    def __init__(self, *, driver_name: str, api_version: _Literal['storage.k8s.io/v1'] | None = None, kind: _Literal['VolumeAttributesClass'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, parameters: _Mapping[str, str] | None = None) -> None: ...
     driver_name: _Final[str]
     """driverName is the name of the CSI driver This field is immutable."""
     api_version: _Final[_Literal['storage.k8s.io/v1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['VolumeAttributesClass'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
     parameters: _Final[_Mapping[str, str] | None]
     """parameters hold volume attributes defined by the CSI driver. These values are opaque to the Kubernetes and are passed directly to the CSI driver. The underlying storage provider supports changing these attributes on an existing volume, however the parameters field itself is immutable. To invoke a volume update, a new VolumeAttributesClass should be created with new parameters, and the PersistentVolumeClaim should be updated to reference the new VolumeAttributesClass.

@@ -15,6 +15,7 @@ from pulumi_k8s._overlays.lists import ListResource as _ListResource
 from pulumi_k8s._runtime.args import Args as _Args
 from pulumi_k8s._runtime.hints import InputList as _InputList
 from pulumi_k8s._runtime.hints import InputObject as _InputObject
+from pulumi_k8s._runtime.hints import RequiredInputList as _RequiredInputList
 from pulumi_k8s._runtime.resources import KindResource as _KindResource
 from pulumi_k8s._runtime.resources import ManagedResource as _ManagedResource
 from typing import Any as _Any
@@ -474,7 +475,7 @@ class CSIStorageCapacity(_KindResource[_Storage_V1Alpha1_Outputs.CSIStorageCapac
     @property
     def storage_class_name(self) -> _Output[str]:
         """The name of the StorageClass that the reported capacity applies to. It must meet the same requirements as the name of a StorageClass object (non-empty, DNS subdomain). If that object no longer exists, the CSIStorageCapacity object is obsolete and should be removed by its creator. This field is immutable."""
-_CSIStorageCapacityListInput: _TypeAlias = _InputList[_InputObject[CSIStorageCapacityArgsDict, CSIStorageCapacityArgs]]
+_CSIStorageCapacityListInput: _TypeAlias = _RequiredInputList[_InputObject[CSIStorageCapacityArgsDict, CSIStorageCapacityArgs]]
 _OptionalCSIStorageCapacityListLiteralInput: _TypeAlias = _Input[_Literal['CSIStorageCapacityList', None]]
 _OptionalListMetaInput: _TypeAlias = _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
 
@@ -723,7 +724,7 @@ class VolumeAttachment(_KindResource[_Storage_V1Alpha1_Outputs.VolumeAttachment]
     @property
     def status(self) -> _Output[_Storage_V1Alpha1_Outputs.VolumeAttachmentStatus | None]:
         """Status of the VolumeAttachment request. Populated by the entity completing the attach or detach operation, i.e. the external-attacher."""
-_VolumeAttachmentListInput: _TypeAlias = _InputList[_InputObject[VolumeAttachmentArgsDict, VolumeAttachmentArgs]]
+_VolumeAttachmentListInput: _TypeAlias = _RequiredInputList[_InputObject[VolumeAttachmentArgsDict, VolumeAttachmentArgs]]
 _OptionalVolumeAttachmentListLiteralInput: _TypeAlias = _Input[_Literal['VolumeAttachmentList', None]]
 
 class VolumeAttachmentListArgs(_Args):
@@ -907,7 +908,7 @@ class VolumeAttributesClass(_KindResource[_Storage_V1Alpha1_Outputs.VolumeAttrib
         """parameters hold volume attributes defined by the CSI driver. These values are opaque to the Kubernetes and are passed directly to the CSI driver. The underlying storage provider supports changing these attributes on an existing volume, however the parameters field itself is immutable. To invoke a volume update, a new VolumeAttributesClass should be created with new parameters, and the PersistentVolumeClaim should be updated to reference the new VolumeAttributesClass.
 
         This field is required and must contain at least one key/value pair. The keys cannot be empty, and the maximum number of parameters is 512, with a cumulative max size of 256K. If the CSI driver rejects invalid parameters, the target PersistentVolumeClaim will be set to an "Infeasible" state in the modifyVolumeStatus field."""
-_VolumeAttributesClassListInput: _TypeAlias = _InputList[_InputObject[VolumeAttributesClassArgsDict, VolumeAttributesClassArgs]]
+_VolumeAttributesClassListInput: _TypeAlias = _RequiredInputList[_InputObject[VolumeAttributesClassArgsDict, VolumeAttributesClassArgs]]
 _OptionalVolumeAttributesClassListLiteralInput: _TypeAlias = _Input[_Literal['VolumeAttributesClassList', None]]
 
 class VolumeAttributesClassListArgs(_Args):

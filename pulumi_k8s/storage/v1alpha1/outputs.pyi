@@ -19,7 +19,7 @@ class CSIStorageCapacity(_OutputObject):
     The producer of these objects can decide which approach is more suitable.
 
     They are consumed by the kube-scheduler if the CSIStorageCapacity beta feature gate is enabled there and a CSI driver opts into capacity-aware scheduling with CSIDriver.StorageCapacity."""
-    def __init__(self, *, storage_class_name: str, api_version: _Literal['storage.k8s.io/v1alpha1'] | None = None, capacity: str | None = None, kind: _Literal['CSIStorageCapacity'] | None = None, maximum_volume_size: str | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, node_topology: _Meta_V1_Outputs.LabelSelector | None = None) -> None: ...
+    def __init__(self, *, storage_class_name: str, api_version: _Literal['storage.k8s.io/v1alpha1'] | None = None, capacity: str | None = None, kind: _Literal['CSIStorageCapacity'] | None = None, maximum_volume_size: str | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, node_topology: _Meta_V1_Outputs.LabelSelector | None = None) -> None: ...
     storage_class_name: _Final[str]
     """The name of the StorageClass that the reported capacity applies to. It must meet the same requirements as the name of a StorageClass object (non-empty, DNS subdomain). If that object no longer exists, the CSIStorageCapacity object is obsolete and should be removed by its creator. This field is immutable."""
     api_version: _Final[_Literal['storage.k8s.io/v1alpha1'] | None]
@@ -34,7 +34,7 @@ class CSIStorageCapacity(_OutputObject):
     """MaximumVolumeSize is the value reported by the CSI driver in its GetCapacityResponse for a GetCapacityRequest with topology and parameters that match the previous fields.
 
     This is defined since CSI spec 1.4.0 as the largest size that may be used in a CreateVolumeRequest.capacity_range.required_bytes field to create a volume with the same parameters as those in GetCapacityRequest. The corresponding value in the Kubernetes API is ResourceRequirements.Requests in a volume claim."""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """Standard object's metadata. The name has no particular meaning. It must be be a DNS subdomain (dots allowed, 253 characters). To ensure that there are no conflicts with other CSI drivers on the cluster, the recommendation is to use csisc-<uuid>, a generated name, or a reverse-domain name which ends with the unique CSI driver name.
 
     Objects are namespaced.
@@ -123,28 +123,28 @@ class VolumeAttachment(_OutputObject):
     """VolumeAttachment captures the intent to attach or detach the specified volume to/from the specified node.
 
     VolumeAttachment objects are non-namespaced."""
-    def __init__(self, *, spec: VolumeAttachmentSpec, api_version: _Literal['storage.k8s.io/v1alpha1'] | None = None, kind: _Literal['VolumeAttachment'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, status: VolumeAttachmentStatus | None = None) -> None: ...
+    def __init__(self, *, spec: VolumeAttachmentSpec, api_version: _Literal['storage.k8s.io/v1alpha1'] | None = None, kind: _Literal['VolumeAttachment'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, status: VolumeAttachmentStatus | _Any = None) -> None: ...
     spec: _Final[VolumeAttachmentSpec]
     """Specification of the desired attach/detach volume behavior. Populated by the Kubernetes system."""
     api_version: _Final[_Literal['storage.k8s.io/v1alpha1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['VolumeAttachment'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """Standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    status: _Final[VolumeAttachmentStatus | None]
+    status: _Final[VolumeAttachmentStatus | _Any]
     """Status of the VolumeAttachment request. Populated by the entity completing the attach or detach operation, i.e. the external-attacher."""
 
 class VolumeAttributesClass(_OutputObject):
     """VolumeAttributesClass represents a specification of mutable volume attributes defined by the CSI driver. The class can be specified during dynamic provisioning of PersistentVolumeClaims, and changed in the PersistentVolumeClaim spec after provisioning."""
-    def __init__(self, *, driver_name: str, api_version: _Literal['storage.k8s.io/v1alpha1'] | None = None, kind: _Literal['VolumeAttributesClass'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, parameters: _Mapping[str, str] | None = None) -> None: ...
+    def __init__(self, *, driver_name: str, api_version: _Literal['storage.k8s.io/v1alpha1'] | None = None, kind: _Literal['VolumeAttributesClass'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, parameters: _Mapping[str, str] | None = None) -> None: ...
     driver_name: _Final[str]
     """Name of the CSI driver This field is immutable."""
     api_version: _Final[_Literal['storage.k8s.io/v1alpha1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['VolumeAttributesClass'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
     parameters: _Final[_Mapping[str, str] | None]
     """parameters hold volume attributes defined by the CSI driver. These values are opaque to the Kubernetes and are passed directly to the CSI driver. The underlying storage provider supports changing these attributes on an existing volume, however the parameters field itself is immutable. To invoke a volume update, a new VolumeAttributesClass should be created with new parameters, and the PersistentVolumeClaim should be updated to reference the new VolumeAttributesClass.

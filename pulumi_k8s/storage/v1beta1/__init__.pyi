@@ -16,6 +16,7 @@ from pulumi_k8s._overlays.lists import ListResource as _ListResource
 from pulumi_k8s._runtime.args import Args as _Args
 from pulumi_k8s._runtime.hints import InputList as _InputList
 from pulumi_k8s._runtime.hints import InputObject as _InputObject
+from pulumi_k8s._runtime.hints import RequiredInputList as _RequiredInputList
 from pulumi_k8s._runtime.resources import KindResource as _KindResource
 from pulumi_k8s._runtime.resources import ManagedResource as _ManagedResource
 from typing import Any as _Any
@@ -476,7 +477,7 @@ class CSINodeDriverPatchArgsDict(_TypedDict, total=False):
     """nodeID of the node from the driver point of view. This field enables Kubernetes to communicate with storage systems that do not share the same nomenclature for nodes. For example, Kubernetes may refer to a given node as "node1", but the storage system may refer to the same node as "nodeA". When Kubernetes issues a command to the storage system to attach a volume to a specific node, it can use this field to refer to the node name using the ID that the storage system will understand, e.g. "nodeA" instead of "node1". This field is required."""
     topology_keys: _OptionalStringListInput
     """topologyKeys is the list of keys supported by the driver. When a driver is initialized on a cluster, it provides a set of topology keys that it understands (e.g. "company.com/zone", "company.com/region"). When a driver is initialized on a node, it provides the same topology keys along with values. Kubelet will expose these topology keys as labels on its own node object. When Kubernetes does topology aware provisioning, it can use this list to determine which labels it should retrieve from the node object and pass back to the driver. It is possible for different nodes to use different topology keys. This can be empty if driver does not support topology."""
-_CSINodeDriverListInput: _TypeAlias = _InputList[_InputObject[CSINodeDriverArgsDict, CSINodeDriverArgs]]
+_CSINodeDriverListInput: _TypeAlias = _RequiredInputList[_InputObject[CSINodeDriverArgsDict, CSINodeDriverArgs]]
 
 class CSINodeSpecArgs(_Args):
     """CSINodeSpec holds information about the specification of all CSI drivers installed on a node"""
@@ -975,7 +976,7 @@ class CSIDriver(_KindResource[_Storage_V1Beta1_Outputs.CSIDriver]):
     @property
     def spec(self) -> _Output[_Storage_V1Beta1_Outputs.CSIDriverSpec]:
         """Specification of the CSI Driver."""
-_CSIDriverListInput: _TypeAlias = _InputList[_InputObject[CSIDriverArgsDict, CSIDriverArgs]]
+_CSIDriverListInput: _TypeAlias = _RequiredInputList[_InputObject[CSIDriverArgsDict, CSIDriverArgs]]
 _OptionalCSIDriverListLiteralInput: _TypeAlias = _Input[_Literal['CSIDriverList', None]]
 _OptionalListMetaInput: _TypeAlias = _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
 
@@ -1138,7 +1139,7 @@ class CSINode(_KindResource[_Storage_V1Beta1_Outputs.CSINode]):
     @property
     def spec(self) -> _Output[_Storage_V1Beta1_Outputs.CSINodeSpec]:
         """spec is the specification of CSINode"""
-_CSINodeListInput: _TypeAlias = _InputList[_InputObject[CSINodeArgsDict, CSINodeArgs]]
+_CSINodeListInput: _TypeAlias = _RequiredInputList[_InputObject[CSINodeArgsDict, CSINodeArgs]]
 _OptionalCSINodeListLiteralInput: _TypeAlias = _Input[_Literal['CSINodeList', None]]
 
 class CSINodeListArgs(_Args):
@@ -1375,7 +1376,7 @@ class CSIStorageCapacity(_KindResource[_Storage_V1Beta1_Outputs.CSIStorageCapaci
     @property
     def storage_class_name(self) -> _Output[str]:
         """The name of the StorageClass that the reported capacity applies to. It must meet the same requirements as the name of a StorageClass object (non-empty, DNS subdomain). If that object no longer exists, the CSIStorageCapacity object is obsolete and should be removed by its creator. This field is immutable."""
-_CSIStorageCapacityListInput: _TypeAlias = _InputList[_InputObject[CSIStorageCapacityArgsDict, CSIStorageCapacityArgs]]
+_CSIStorageCapacityListInput: _TypeAlias = _RequiredInputList[_InputObject[CSIStorageCapacityArgsDict, CSIStorageCapacityArgs]]
 _OptionalCSIStorageCapacityListLiteralInput: _TypeAlias = _Input[_Literal['CSIStorageCapacityList', None]]
 
 class CSIStorageCapacityListArgs(_Args):
@@ -1660,7 +1661,7 @@ class StorageClass(_KindResource[_Storage_V1Beta1_Outputs.StorageClass]):
     @property
     def volume_binding_mode(self) -> _Output[str]:
         """VolumeBindingMode indicates how PersistentVolumeClaims should be provisioned and bound.  When unset, VolumeBindingImmediate is used. This field is only honored by servers that enable the VolumeScheduling feature."""
-_StorageClassListInput: _TypeAlias = _InputList[_InputObject[StorageClassArgsDict, StorageClassArgs]]
+_StorageClassListInput: _TypeAlias = _RequiredInputList[_InputObject[StorageClassArgsDict, StorageClassArgs]]
 _OptionalStorageClassListLiteralInput: _TypeAlias = _Input[_Literal['StorageClassList', None]]
 
 class StorageClassListArgs(_Args):
@@ -1878,7 +1879,7 @@ class VolumeAttachment(_KindResource[_Storage_V1Beta1_Outputs.VolumeAttachment])
     @property
     def status(self) -> _Output[_Storage_V1Beta1_Outputs.VolumeAttachmentStatus | None]:
         """Status of the VolumeAttachment request. Populated by the entity completing the attach or detach operation, i.e. the external-attacher."""
-_VolumeAttachmentListInput: _TypeAlias = _InputList[_InputObject[VolumeAttachmentArgsDict, VolumeAttachmentArgs]]
+_VolumeAttachmentListInput: _TypeAlias = _RequiredInputList[_InputObject[VolumeAttachmentArgsDict, VolumeAttachmentArgs]]
 _OptionalVolumeAttachmentListLiteralInput: _TypeAlias = _Input[_Literal['VolumeAttachmentList', None]]
 
 class VolumeAttachmentListArgs(_Args):
@@ -2062,7 +2063,7 @@ class VolumeAttributesClass(_KindResource[_Storage_V1Beta1_Outputs.VolumeAttribu
         """parameters hold volume attributes defined by the CSI driver. These values are opaque to the Kubernetes and are passed directly to the CSI driver. The underlying storage provider supports changing these attributes on an existing volume, however the parameters field itself is immutable. To invoke a volume update, a new VolumeAttributesClass should be created with new parameters, and the PersistentVolumeClaim should be updated to reference the new VolumeAttributesClass.
 
         This field is required and must contain at least one key/value pair. The keys cannot be empty, and the maximum number of parameters is 512, with a cumulative max size of 256K. If the CSI driver rejects invalid parameters, the target PersistentVolumeClaim will be set to an "Infeasible" state in the modifyVolumeStatus field."""
-_VolumeAttributesClassListInput: _TypeAlias = _InputList[_InputObject[VolumeAttributesClassArgsDict, VolumeAttributesClassArgs]]
+_VolumeAttributesClassListInput: _TypeAlias = _RequiredInputList[_InputObject[VolumeAttributesClassArgsDict, VolumeAttributesClassArgs]]
 _OptionalVolumeAttributesClassListLiteralInput: _TypeAlias = _Input[_Literal['VolumeAttributesClassList', None]]
 
 class VolumeAttributesClassListArgs(_Args):

@@ -38,14 +38,14 @@ class StorageVersionMigrationSpecPatch(_OutputObject):
 
 class StorageVersionMigration(_OutputObject):
     """StorageVersionMigration represents a migration of stored data to the latest storage version."""
-    def __init__(self, *, api_version: _Literal['storagemigration.k8s.io/v1'] | None = None, kind: _Literal['StorageVersionMigration'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: StorageVersionMigrationSpec | None = None, status: StorageVersionMigrationStatus | None = None) -> None: ...
+    def __init__(self, *, api_version: _Literal['storagemigration.k8s.io/v1'] | None = None, kind: _Literal['StorageVersionMigration'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | _Any = None, spec: StorageVersionMigrationSpec | _Any = None, status: StorageVersionMigrationStatus | _Any = None) -> None: ...
     api_version: _Final[_Literal['storagemigration.k8s.io/v1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     kind: _Final[_Literal['StorageVersionMigration'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | _Any]
     """Standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _Final[StorageVersionMigrationSpec | None]
+    spec: _Final[StorageVersionMigrationSpec | _Any]
     """Specification of the migration."""
-    status: _Final[StorageVersionMigrationStatus | None]
+    status: _Final[StorageVersionMigrationStatus | _Any]
     """Status of the migration."""

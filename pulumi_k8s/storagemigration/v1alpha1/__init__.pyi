@@ -13,6 +13,7 @@ from pulumi_k8s._overlays.lists import ListResource as _ListResource
 from pulumi_k8s._runtime.args import Args as _Args
 from pulumi_k8s._runtime.hints import InputList as _InputList
 from pulumi_k8s._runtime.hints import InputObject as _InputObject
+from pulumi_k8s._runtime.hints import RequiredInputList as _RequiredInputList
 from pulumi_k8s._runtime.resources import KindResource as _KindResource
 from pulumi_k8s._runtime.resources import ManagedResource as _ManagedResource
 from typing import Any as _Any
@@ -257,7 +258,7 @@ class StorageVersionMigration(_KindResource[_Storagemigration_V1Alpha1_Outputs.S
     @property
     def status(self) -> _Output[_Storagemigration_V1Alpha1_Outputs.StorageVersionMigrationStatus | None]:
         """Status of the migration."""
-_StorageVersionMigrationListInput: _TypeAlias = _InputList[_InputObject[StorageVersionMigrationArgsDict, StorageVersionMigrationArgs]]
+_StorageVersionMigrationListInput: _TypeAlias = _RequiredInputList[_InputObject[StorageVersionMigrationArgsDict, StorageVersionMigrationArgs]]
 _OptionalStorageVersionMigrationListLiteralInput: _TypeAlias = _Input[_Literal['StorageVersionMigrationList', None]]
 _OptionalListMetaInput: _TypeAlias = _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
 

@@ -12,6 +12,7 @@ from pulumi_k8s._overlays.lists import ListResource as _ListResource
 from pulumi_k8s._runtime.args import Args as _Args
 from pulumi_k8s._runtime.hints import InputList as _InputList
 from pulumi_k8s._runtime.hints import InputObject as _InputObject
+from pulumi_k8s._runtime.hints import RequiredInputList as _RequiredInputList
 from pulumi_k8s._runtime.resources import KindResource as _KindResource
 from pulumi_k8s._runtime.resources import ManagedResource as _ManagedResource
 from pulumi_k8s.meta import v1 as _K8s_Meta_V1
@@ -221,7 +222,7 @@ class Backup(_KindResource[_Archive_V1_Outputs.Backup]):
     @property
     def status(self) -> _Output[_Archive_V1_Outputs.BackupStatus | None]:
         """What the operator last reported."""
-_BackupListInput: _TypeAlias = _InputList[_InputObject[BackupArgsDict, BackupArgs]]
+_BackupListInput: _TypeAlias = _RequiredInputList[_InputObject[BackupArgsDict, BackupArgs]]
 _OptionalBackupListLiteralInput: _TypeAlias = _Input[_Literal['BackupList', None]]
 _OptionalListMetaInput: _TypeAlias = _InputObject[_K8s_Meta_V1.ListMetaArgsDict, _K8s_Meta_V1.ListMetaArgs] | None
 

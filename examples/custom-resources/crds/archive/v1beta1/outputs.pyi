@@ -58,14 +58,14 @@ class BackupSpecPatch(_OutputObject):
 
 class Backup(_OutputObject):
     """Copies some volumes to a bucket, on a schedule."""
-    def __init__(self, *, spec: BackupSpec, api_version: _Literal['archive.example.com/v1beta1'] | None = None, kind: _Literal['Backup'] | None = None, metadata: _K8s_Meta_V1_Outputs.ObjectMeta | None = None, status: BackupStatus | None = None) -> None: ...
+    def __init__(self, *, spec: BackupSpec, api_version: _Literal['archive.example.com/v1beta1'] | None = None, kind: _Literal['Backup'] | None = None, metadata: _K8s_Meta_V1_Outputs.ObjectMeta | _Any = None, status: BackupStatus | None = None) -> None: ...
     spec: _Final[BackupSpec]
     """What to copy, when, and where to."""
     api_version: _Final[_Literal['archive.example.com/v1beta1'] | None]
     """The group and version of the object's schema."""
     kind: _Final[_Literal['Backup'] | None]
     """The kind of the object."""
-    metadata: _Final[_K8s_Meta_V1_Outputs.ObjectMeta | None]
+    metadata: _Final[_K8s_Meta_V1_Outputs.ObjectMeta | _Any]
     """The object's name, namespace, labels and annotations."""
     status: _Final[BackupStatus | None]
     """What the operator last reported."""
