@@ -1,7 +1,4 @@
-"""Credentials and TLS settings, from the `kubernetes` package.
-
-It is imported by name, so that type checkers do not follow into it when they check a user's program.
-"""
+"""Credentials and TLS settings, from the `kubernetes` package."""
 
 from __future__ import annotations
 
@@ -9,7 +6,6 @@ import base64
 import inspect
 import math
 import re
-import ssl
 import sys
 import threading
 import time
@@ -17,13 +13,14 @@ from collections.abc import Callable
 from concurrent.futures import Future, wait
 from dataclasses import dataclass
 from functools import partial
-from importlib import import_module
-from ipaddress import ip_address
+from importlib.util import find_spec
+from pathlib import Path
 from typing import Any, TypeVar
 from urllib.parse import quote, urlsplit
-from urllib.request import getproxies
 
+from ._connections import is_loopback, open_pool, proxy_of, tls_context
 from ._errors import ConfigError
+from ._extra import import_extra
 from ._kubeconfig import Target
 
 __tracebackhide__ = True  # pytest would print the arguments of these frames, and they hold secrets
@@ -31,23 +28,12 @@ __tracebackhide__ = True  # pytest would print the arguments of these frames, an
 _T = TypeVar("_T")
 
 _REREAD_AFTER = 60.0
-"""Seconds. Token files are rotated, and an auth-provider knows by itself when its token has expired."""
+"""Seconds."""
+_CHANGING = frozenset(("tokenFile", "client-certificate", "auth-provider"))
+"""Files are rotated, and an auth-provider knows by itself when its token has expired."""
 _EXPIRY_MARGIN = 10.0
-_IDLE_CONNECTIONS = 32
 _LOGIN_TIME = 300.0
 """Seconds that a person at a terminal gets to answer an exec plugin."""
-
-
-def import_extra(module: str) -> Any:
-    try:
-        import_module(module.partition(".")[0])  # first, or two threads could each hold a lock that the other needs
-        return import_module(module)
-    except ModuleNotFoundError as error:
-        missing = error.name
-    raise ConfigError(
-        f"talking to a cluster needs the kubernetes package (there is no module {missing!r}). "
-        "Run pip install 'kubernetes>=31', or install this project with its [client] extra"
-    )
 
 
 @dataclass(frozen=True, repr=False)
@@ -57,7 +43,8 @@ class Access:
     pool: Any
     headers: tuple[tuple[str, str], ...]
     token: str
-    tls_files: tuple[str | None, ...]
+    certificates: tuple[bytes, ...]
+    """What the pool was made with."""
     expires: float
 
 
@@ -68,11 +55,9 @@ class Credentials:
         self._package = import_extra("kubernetes.config.kube_config")
         self._target = target
         self._timeout = timeout
-        url = urlsplit(target.server)
-        self._is_local = _is_loopback(url.hostname or "")
-        self._scheme = url.scheme
+        self._is_https = urlsplit(target.server).scheme == "https"
         # Like kubectl, send no credentials across a network in clear text.
-        self._user = target.user if url.scheme == "https" or self._is_local else {}
+        self._user = target.user if self._is_https or is_loopback(target.server) else {}
         self._lock = threading.Lock()
         self._access: Access | None = None
         self._refused: Access | None = None
@@ -96,7 +81,7 @@ class Credentials:
     def renew(self, refused: Access) -> bool:
         """Whether loading them again could give other credentials."""
         self._refused = refused
-        return bool(self._user.keys() & {"exec", "tokenFile", "auth-provider"})
+        return bool(self._user.keys() & {"exec", *_CHANGING})
 
     def close(self) -> None:
         if self._access:
@@ -112,7 +97,7 @@ class Credentials:
 
     def _load(self, previous: Access | None) -> Access:
         user = dict(self._user)
-        expires = time.time() + _REREAD_AFTER if user.keys() & {"tokenFile", "auth-provider"} else math.inf
+        expires = time.time() + _REREAD_AFTER if user.keys() & _CHANGING else math.inf
         if "tokenFile" in user:
             user.pop("token", None)  # the file is the fresher of the two
         plugin = user.pop("exec", None)
@@ -127,24 +112,29 @@ class Credentials:
         headers = (*([("Authorization", authorization)] if authorization else []), *_impersonation(user))
         if not re.fullmatch(r"[ -~]*", authorization):
             raise self._error("its token has a line break or another character that cannot be sent")
-        tls_files = (settings.ssl_ca_cert, settings.cert_file, settings.key_file)
-        if previous and previous.tls_files == tls_files:
-            pool = previous.pool
-        else:
-            if self._scheme == "https":
-                self._check_tls_files(*tls_files)
-            rest = import_extra("kubernetes.client.rest")
-            pool = self._guarded("cannot set up the connection", lambda: rest.RESTClientObject(settings).pool_manager)
-        return Access(pool, headers, authorization.partition(" ")[2], tls_files, expires)
+        files = (settings.ssl_ca_cert, settings.cert_file) if self._is_https else ()
+        certificates = self._guarded(
+            "cannot read a certificate", lambda: tuple(Path(file).read_bytes() for file in files if file)
+        )
+        pool = previous.pool if previous and previous.certificates == certificates else self._new_pool(settings)
+        return Access(pool, headers, authorization.partition(" ")[2], certificates, expires)
 
-    def _check_tls_files(self, authority: str | None, certificate: str | None, key: str | None) -> None:
-        """urllib3 reads them only once it has connected, so a bad one would pass for a lost connection."""
-        context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-        if authority:
-            self._guarded("its certificate authority is not in PEM", lambda: context.load_verify_locations(authority))
-        if certificate:
+    def _new_pool(self, settings: Any) -> Any:
+        """It reads the files now, and not for each connection: the package's are temporary, and get cleaned away."""
+        tls = tls_context(verify=settings.verify_ssl)
+        if self._is_https and settings.ssl_ca_cert:
+            failure = "its certificate authority is not in PEM"
+            self._guarded(failure, lambda: tls.load_verify_locations(settings.ssl_ca_cert))
+        else:
+            tls.load_default_certs()
+        if self._is_https and settings.cert_file:
             failure = "its client certificate and key are not a matching pair in PEM, without a password"
-            self._guarded(failure, lambda: context.load_cert_chain(certificate, key, password=""))
+            self._guarded(failure, lambda: tls.load_cert_chain(settings.cert_file, settings.key_file, password=""))
+        failure = "cannot use its proxy"
+        proxy = self._guarded(failure, partial(proxy_of, self._target))
+        if proxy and proxy.startswith("socks") and not find_spec("socks"):
+            raise self._error("its SOCKS proxy needs the PySocks package. Run pip install PySocks")
+        return self._guarded(failure, partial(open_pool, tls, settings.tls_server_name, proxy))
 
     def _settings(self, user: dict[str, Any]) -> Any:
         cluster = self._target.cluster | {"server": self._target.server}
@@ -156,11 +146,6 @@ class Credentials:
         }
         settings = self._package.Configuration()
         self._package.load_kube_config_from_dict(kubeconfig, client_configuration=settings, persist_config=False)
-        # Releases of the package differ in which proxy settings they heed. These are kubectl's rules.
-        proxies = {} if self._is_local or "proxy-url" in cluster else getproxies()
-        settings.proxy = cluster.get("proxy-url") or proxies.get(self._scheme)
-        settings.no_proxy = proxies.get("no")
-        settings.connection_pool_maxsize = _IDLE_CONNECTIONS
         return settings
 
     def _run_plugin(self, plugin: Any) -> tuple[dict[str, str], float]:
@@ -217,10 +202,3 @@ def _impersonation(user: dict[str, Any]) -> list[tuple[str, str]]:
     for key, values in user.get("as-user-extra", {}).items():
         headers += [(f"Impersonate-Extra-{quote(key, safe='')}", value) for value in values]
     return [(name, str(value)) for name, value in headers]
-
-
-def _is_loopback(host: str) -> bool:
-    try:
-        return ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"

@@ -19,8 +19,9 @@ from urllib.parse import urlencode
 from .._runtime.caller import find_caller
 from .._runtime.lookup_source import OFFLINE
 from .._validation.values import REDACTED
-from ._credentials import Access, Credentials, import_extra
+from ._credentials import Access, Credentials
 from ._errors import ApiError, ApiWarning, ClientError, ConfigError, ConnectionFailed, ServerError, TimedOut
+from ._extra import import_extra
 from ._kubeconfig import Target
 from ._status import Redact, api_error
 
@@ -186,6 +187,12 @@ class Transport:
             cause = getattr(root, "verify_message", "it is for another host")
             untrusted = ConfigError(f"{request}: the certificate of {self.server} is not trusted: {cause}")
             return Failure(untrusted, transient=False, unapplied=True)
+        if tunnel := re.match(r"Tunnel connection failed: (\d+)", str(root)):
+            refusal = f"{request}: the proxy answered {tunnel[1]} instead of connecting to {self.server}"
+            transient = tunnel[1] == "429" or tunnel[1].startswith("5")
+            return Failure(
+                (ConnectionFailed if transient else ConfigError)(refusal), transient=transient, unapplied=True
+            )
         # A refused connection is a ConnectTimeoutError too.
         unapplied = any(isinstance(cause, errors.ConnectTimeoutError) for cause in causes)
         if isinstance(root, TimeoutError):
@@ -233,7 +240,8 @@ def _chain(error: BaseException) -> Iterator[BaseException]:
 
 
 def _pass_on_warnings(headers: list[str], redact: Redact) -> None:
-    for quoted in re.findall(r'299 \S+ "((?:\\.|[^"\\])*)"', ",".join(headers)):
+    joined = ",".join(headers).encode("latin-1").decode(errors="replace")  # Python took the UTF-8 for Latin-1
+    for quoted in re.findall(r'299 \S+ "((?:\\.|[^"\\])*)"', joined):
         caller = find_caller()
         text = redact(re.sub(r"\\(.)", r"\1", quoted))
         warnings.warn_explicit(text, ApiWarning, caller.file, caller.line, registry=_warnings_shown)

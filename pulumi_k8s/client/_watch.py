@@ -47,6 +47,7 @@ class Watch(Generic[T_co]):
     def __init__(self, api: Api, place: Place, decode: Callable[[dict[str, Any]], T_co], timeout: float | None) -> None:
         self._decode = decode
         self._is_closed = False
+        self._reading = threading.Lock()
         self._follower = _Follower(api, place, timeout)
         self._changes = self._follower.changes(api.list(place))
 
@@ -54,15 +55,21 @@ class Watch(Generic[T_co]):
         return self
 
     def __next__(self) -> WatchEvent[T_co]:
-        if self._is_closed:
-            self._changes.close()
-        type_, wire = next(self._changes)
+        with self._reading:
+            if self._is_closed:
+                self._changes.close()
+            type_, wire = next(self._changes)
         return WatchEvent(type_, self._decode(wire))
 
     def close(self) -> None:
         """End the iteration. Another thread may call this while one is waiting for an event."""
         self._is_closed = True
         self._follower.stop()
+        if self._reading.acquire(blocking=False):  # else the reader wakes, and frees the connection and the timer
+            try:
+                self._changes.close()
+            finally:
+                self._reading.release()
 
     def __enter__(self) -> Self:
         return self

@@ -249,6 +249,11 @@ def test_invalid_has_causes(client, ns):
     assert not caught.value.may_have_applied
 
 
+def test_a_warning_keeps_its_text(client, ns):
+    with pytest.warns(api.ApiWarning, match='unknown field "größe"'):
+        client.create(ConfigMap, {"metadata": {"name": "a"}, "größe": 1}, namespace=ns, field_validation="Warn")
+
+
 def test_field_validation(client, ns):
     body, options = {"metadata": {"name": "a"}, "dta": {}}, {"namespace": ns, "dry_run": True}
     with pytest.raises(api.BadRequest, match='unknown field "dta"'):

@@ -150,6 +150,26 @@ def test_closing(mock):
     assert brief(first) == brief(second) == []
 
 
+def test_closing_frees_the_connection_and_the_timer_of_a_watch_that_is_kept(mock):
+    mock.script(listing(), events(("ADDED", item("a", 2)), end="hang"))
+    before = set(threading.enumerate())
+    with Client(mock.kubeconfig).watch(ConfigMap, timeout=100) as watch:
+        next(watch)
+        connection = watch._follower._response.connection.sock
+        (timer,) = (each for each in set(threading.enumerate()) - before if isinstance(each, threading.Timer))
+    timer.join(10)
+    assert (connection.fileno(), timer.is_alive()) == (-1, False)
+
+
+def test_events_larger_than_a_read_keep_their_text(client, ns):
+    text = "é漢😀\u2028" * 80_000
+    with client.watch(ConfigMap, namespace=ns, timeout=60) as watch:
+        client.create(ConfigMap, {"metadata": {"name": "a"}, "data": {"a": text}}, namespace=ns)
+        client.delete(ConfigMap, "a", namespace=ns)
+        seen = [(event.type, event.object.data["a"] == text) for event in islice(watch, 2)]
+    assert seen == [("ADDED", True), ("DELETED", True)]
+
+
 def test_leaving_the_loop_frees_the_connection(mock, monkeypatch):
     discarded = []
     monkeypatch.setattr(_watch, "discard", discarded.append)
