@@ -51,6 +51,8 @@ def children_of(
     if token in (_CHART, RELEASE):
         chart = helm.from_inputs(name, inputs, namespace, is_release=token == RELEASE)
         objects = helm.template(chart, kube_version, warn)
+        if token == RELEASE:
+            objects = list(filter(helm.is_installed, objects))
         wanted = {"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": chart.namespace}}
         return [wanted, *objects] if plain.get("createNamespace") and chart.namespace else objects
     if token == _DIRECTORY:
@@ -68,16 +70,13 @@ def children_of(
     return objects
 
 
-def child_names(objects: list[dict[str, Any]], prefix: str) -> Iterator[str]:
-    """The provider's names for a component's children. They hold the namespace even where it is just the default."""
-    placed = reveal(objects)
-    fill_namespaces(placed, "default")
-    for obj in placed:
-        metadata = metadata_of(obj)
-        if not metadata.get("name"):
-            raise RenderError(f"a {obj['kind']} in it has no metadata.name")
-        name = "/".join(str(metadata[key]) for key in ("namespace", "name") if metadata.get(key))
-        yield f"{prefix}:{name}" if prefix else name
+def child_name(obj: dict[str, Any], prefix: str) -> str:
+    """The provider's name for a component's child."""
+    metadata = reveal(metadata_of(obj))
+    if not metadata.get("name"):
+        raise RenderError(f"a {obj['kind']} in it has no metadata.name")
+    name = "/".join(str(metadata[key]) for key in ("namespace", "name") if metadata.get(key))
+    return f"{prefix}:{name}" if prefix else name
 
 
 def flattened(items: Any, place: str) -> Iterator[dict[str, Any]]:

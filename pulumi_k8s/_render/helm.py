@@ -11,14 +11,17 @@ from typing import Any
 from urllib.parse import unquote, urlsplit
 from urllib.request import url2pathname
 
+from pulumi_k8s_generator.yamlio import YamlError, read_documents
+
 from .._validation.protocol import SIGNATURE_KEY
 from . import tools
 from .errors import RenderError
-from .objects import fill_namespaces
+from .objects import fill_namespaces, metadata_of
 from .secrecy import with_repeats_marked
-from .values import reveal, secret_texts
+from .values import Secret, leaves, opened, reveal, secret_texts
 
 _REPOSITORY = "pulumi-k8s-render"
+_LATER_HOOKS = {"pre-delete", "post-delete", "pre-rollback", "post-rollback"}
 _TLS_FILES = {"caFile": "ca-file", "certFile": "cert-file", "keyFile": "key-file"}
 
 
@@ -81,8 +84,26 @@ def from_inputs(name: str, marked: dict[str, Any], namespace: str | None, *, is_
         [*(inputs.get("valueYamlFiles") or ()), values],
         inputs.get("repositoryOpts") or {},
         flags,
-        secret_texts([marked.get("values"), marked.get("valueYamlFiles")]),
+        secret_texts([marked.get("values"), *_secret_files(marked.get("valueYamlFiles") or [])]),
     )
+
+
+def _secret_files(assets: Any) -> Iterator[Secret]:
+    """A chart repeats a file's values, not its text."""
+    for asset in opened(assets):
+        if any(is_secret for _, _, is_secret in leaves(asset)):
+            text = _text_of(reveal(asset))
+            try:
+                yield Secret([text, *(document.value for document in read_documents(text, "a values file"))])
+            except YamlError as error:  # its cause may quote the file
+                raise RenderError(f"line {error.line} of a secret file in value_yaml_files is not valid YAML") from None
+
+
+def is_installed(obj: dict[str, Any]) -> bool:
+    """False for a hook that a release runs only when it is deleted or rolled back, such as a Job that cleans up."""
+    annotations = reveal(metadata_of(obj).get("annotations"))
+    events = str(annotations.get("helm.sh/hook")) if isinstance(annotations, dict) else ""
+    return not {event.strip().lower() for event in events.split(",")} <= _LATER_HOOKS
 
 
 def template(chart: Chart, kube_version: str | None, warn: tools.Warn) -> list[dict[str, Any]]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import threading
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
@@ -19,7 +19,7 @@ from .._overlays.errors import ManifestError
 from . import components, transforms
 from .census import is_kubernetes, title
 from .errors import RenderError, at
-from .objects import token_of
+from .objects import fill_namespaces, metadata_of, token_of
 from .provider import Providers, Registration, refuse_unknowns
 from .responses import Response, in_key_order
 from .supplied import remedy
@@ -70,8 +70,11 @@ class Monitor(mocks.MockMonitor, resource_pb2_grpc.ResourceMonitorStub):
         urn = self._urn(request.parent, request.type, request.name)
         resource = Registration(request.type, request.name, urn, subject, from_wire(request.object), provider)
         resource.secret_outputs = request.additionalSecretOutputs
+        # The engine turns these inputs into Outputs only for a resource with transforms of its own.
+        dependencies = request.propertyDependencies if request.transforms and not request.remote else {}
+        dependent = {key for key, each in dependencies.items() if each.urns}
         with _blaming(subject):
-            self._admit(resource, request.parent, request.custom, list(request.transforms))
+            self._admit(resource, request.parent, request.custom, request.transforms, dependent)
             if request.custom:
                 state = self._providers.create(resource)
             else:
@@ -137,17 +140,21 @@ class Monitor(mocks.MockMonitor, resource_pb2_grpc.ResourceMonitorStub):
                 raise RenderError(f"duplicate resource URN {urn}. Give each resource its own name.")
             self._states[urn] = {}
 
-    def _admit(self, resource: Registration, parent: str, custom: bool, own_transforms: list[Any]) -> None:
+    def _admit(
+        self,
+        resource: Registration,
+        parent: str,
+        custom: bool,
+        own_transforms: Sequence[Any] = (),
+        dependent: Collection[str] = (),
+    ) -> None:
         self._claim(resource.urn)
         self.secrets |= secret_texts(resource.inputs)
         inherited = self._transforms[resource.urn] = [*own_transforms, *self._transforms.get(parent, ())]
-        provider = resource.provider and f"{resource.provider}::provider"
-        inputs, provider = transforms.transform_resource(
-            [*inherited, *self._of_stack], resource.token, resource.name, parent, custom, resource.inputs, provider
-        )
+        callbacks = [*inherited, *self._of_stack]
+        inputs, resource.provider = transforms.transform_resource(callbacks, resource, parent, custom, dependent)
         if inputs != resource.inputs:
             resource.before_transforms, resource.inputs = resource.inputs, inputs
-        resource.provider = provider.rpartition("::")[0]
 
     def _construct(self, component: Registration) -> dict[str, Any]:
         providers = self._providers
@@ -157,14 +164,19 @@ class Monitor(mocks.MockMonitor, resource_pb2_grpc.ResourceMonitorStub):
         prefix = reveal(component.inputs.get("resourcePrefix", component.name))
         references = []
         objects = providers.children(component)
-        for obj, name in zip(objects, components.child_names(objects, prefix), strict=True):
+        said = [reveal(metadata_of(obj).get("namespace")) for obj in objects]
+        fill_namespaces(objects, "default")  # as the provider does, so its names and the transforms have it
+        for obj, said_namespace in zip(objects, said, strict=True):
+            name = components.child_name(obj, prefix)
             if reveal(component.inputs.get("skipAwait")):
                 obj = merge(obj, {"metadata": {"annotations": {"pulumi.com/skipAwait": "true"}}})
             token = token_of(obj["apiVersion"], obj["kind"])
             urn, subject = self._urn(component.urn, token, name), at(component.subject, title(token, name))
             child = Registration(token, name, urn, subject, obj, component.provider)
             with _blaming(title(token, name)):
-                self._admit(child, component.urn, True, [])
+                self._admit(child, component.urn, True)
+                if not said_namespace and metadata_of(child.inputs).get("namespace") == "default":
+                    del child.inputs["metadata"]["namespace"]
                 state = self._states[urn] = providers.create(child)
             references.append(reference(urn, str(state["id"])))
         return {"resources": references}

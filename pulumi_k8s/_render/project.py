@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import itertools
 import json
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -18,9 +19,12 @@ from pulumi_k8s_generator.yamlio import Document, YamlError, read_documents, rea
 from .._overlays.reading import read
 from .errors import RenderError
 from .unknowns import Source
+from .values import Secret, secret_texts
 
 DEFAULT_PROJECT, DEFAULT_STACK = "project", "stack"
 _BOOLEAN_TO_KUBECTL = re.compile("y|n|yes|no|on|off", re.IGNORECASE)
+_WHOLLY_ENCRYPTED = {"secure": ""}
+_SHORTEST_PART = 8  # beside a password, a secret object holds words like "app", which manifests are full of
 _SUFFIXES = (".yaml", ".yml", ".json")
 
 
@@ -32,14 +36,21 @@ class Project:
     main: Path | None = None
     config: dict[str, str | Source] = field(default_factory=dict)
     secret_keys: set[str] = field(default_factory=set)
+    encrypted: dict[str, Any] = field(default_factory=dict)
+    """The stack file's values that have an encrypted part, as it spells them."""
     warnings: list[str] = field(default_factory=list)
 
     def full_key(self, key: str) -> str:
         return key.replace(":config:", ":", 1) if ":" in key else f"{self.name}:{key}"
 
     def secret_values(self) -> set[str]:
-        """Those supplied for keys that the project's files encrypt or declare secret."""
-        return {text for key in self.secret_keys if isinstance(text := self.config.get(key), str) and text}
+        """Those supplied for keys, and for the parts of a structured value, that the project's files keep secret."""
+        texts = {key: text for key in self.secret_keys if isinstance(text := self.config.get(key), str)}
+        secrets = set(texts.values())
+        for key, text in texts.items():
+            with suppress(ValueError):
+                secrets.update(_encrypted_parts(self.encrypted.get(key, _WHOLLY_ENCRYPTED), json.loads(text)))
+        return secrets - {""}
 
     def set_config(self, config: Mapping[str, object]) -> None:
         for key, value in config.items():
@@ -135,6 +146,7 @@ def _read_stack_config(document: Document, project: Project) -> None:
             remedy = f"Supply it in `config` (--config {key}=VALUE on the command line)."
             project.config[full_key] = Source(f"the encrypted config value {full_key}", remedy)
             project.secret_keys.add(full_key)
+            project.encrypted[full_key] = value
         else:
             project.set_config({key: "" if value is None else value})
 
@@ -143,6 +155,19 @@ def _is_encrypted(value: object) -> bool:
     if isinstance(value, dict):
         return (value.keys() == {"secure"} and isinstance(value["secure"], str)) or _is_encrypted(list(value.values()))
     return isinstance(value, list) and any(map(_is_encrypted, value))
+
+
+def _encrypted_parts(stored: object, given: object) -> Iterator[str]:
+    """The parts of `given` whose place in `stored` is encrypted. Any item of a list may stand for any other."""
+    if isinstance(stored, dict) and isinstance(given, dict) and stored.keys() & given.keys():
+        for key in stored.keys() & given.keys():
+            yield from _encrypted_parts(stored[key], given[key])
+    elif isinstance(stored, list) and isinstance(given, list):
+        for pair in itertools.product(stored, given):
+            yield from _encrypted_parts(*pair)
+    elif _is_encrypted(stored):
+        shortest = _SHORTEST_PART if isinstance(given, dict | list) else 1
+        yield from (text for text in secret_texts(Secret(given)) if len(text) >= shortest)
 
 
 def _as_text(value: object) -> str:

@@ -102,6 +102,7 @@ class Providers:
         body |= {key: reveal(body.get(key) or value) for key, value in _type_of(resource.token).items()}
         spec = spec_of(resource.token)
         if spec and spec.role == "list":
+            self.warn(f"{resource.subject}: a deployment refuses a List; {spec.kind}List.expand deploys its items")
             implied = {"apiVersion": spec.api_version, "kind": spec.kind}
             for item in components.flattened([merge(implied, item) for item in opened(body["items"])], "items"):
                 self._collect(resource, item)

@@ -67,7 +67,8 @@ def render(
             raise
         except BaseException as error:
             summary = summarize(error, run.tasks.line_of(error))
-            safe = summary if isinstance(error, ValidationError) else run.hide(summary)  # that one hides its own
+            # A ValidationError hides what Pulumi marks, but `Config.require` gives a secret as plain text.
+            safe = hide(project.secret_values(), summary) if isinstance(error, ValidationError) else run.hide(summary)
             if safe == summary and not (only_render_errors or isinstance(error, RenderError | SystemExit)):
                 raise
             failure = RenderError(safe)

@@ -2,30 +2,42 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Any
 
 import grpc  # type: ignore[import-untyped,unused-ignore]
 from pulumi.runtime.proto import callback_pb2, callback_pb2_grpc, resource_pb2
 
 from .errors import RenderError
-from .values import from_wire, to_wire
+from .provider import Registration
+from .values import as_output, from_wire, secrets_as_outputs, to_wire
 
 
 def transform_resource(
-    callbacks: Iterable[Any], token: str, name: str, parent: str, custom: bool, inputs: dict[str, Any], provider: str
+    callbacks: Iterable[Any], resource: Registration, parent: str, custom: bool, dependent: Collection[str]
 ) -> tuple[dict[str, Any], str]:
-    """The new inputs and provider. The other options make no difference to a manifest."""
+    """The new inputs and provider. The other options make no difference to a manifest.
+
+    A callback gets each secret as an Output, and so the `dependent` inputs until one callback has returned a result.
+    """
+    inputs, provider = resource.inputs, resource.provider and f"{resource.provider}::provider"
     options = resource_pb2.TransformResourceOptions(provider=provider)
     for callback in callbacks:
+        props = {key: (as_output if key in dependent else secrets_as_outputs)(value) for key, value in inputs.items()}
         request = resource_pb2.TransformRequest(
-            type=token, name=name, custom=custom, parent=parent, properties=to_wire(inputs), options=options
+            type=resource.token,
+            name=resource.name,
+            custom=custom,
+            parent=parent,
+            properties=to_wire(props),
+            options=options,
         )
         response = resource_pb2.TransformResponse.FromString(_call(callback, request))
-        inputs = from_wire(response.properties)
+        if response.properties != request.properties:
+            inputs, dependent = from_wire(response.properties), ()
         if response.HasField("options"):
             options = response.options
-    return inputs, options.provider or provider
+    return inputs, (options.provider or provider).rpartition("::")[0]
 
 
 def transform_invoke(callbacks: Iterable[Any], token: str, args: dict[str, Any]) -> dict[str, Any]:

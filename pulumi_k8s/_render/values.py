@@ -13,6 +13,7 @@ from .._validation.values import REDACTED
 from .unknowns import TOKEN, Source, source_of
 
 _SECRET = "1b47061264138c4ac30d75fd1eb44270"
+_OUTPUT = "d0e6a833031e9bbcd3f4e8bde6ca49a4"
 _REFERENCE = "5cf8f73096256a8f31e491e813e4eb8e"
 _UNKNOWN_OUTPUT = Source("an Output that is unknown", "Give it a value.")
 _LARGEST_INTEGER = 2**63
@@ -60,6 +61,20 @@ def _wire_form(value: Any) -> Any:
     if isinstance(value, Source):
         return reference(f"urn:pulumi:render::render::{TOKEN}::{value.number()}")
     return _each(value, _wire_form)
+
+
+def as_output(value: Any) -> dict[str, Any]:
+    """What Pulumi hands to a callback as an Output."""
+    is_secret = isinstance(value, Secret)
+    return {
+        SIGNATURE_KEY: _OUTPUT,
+        "value": secrets_as_outputs(value.value if is_secret else value),
+        "secret": is_secret,
+    }
+
+
+def secrets_as_outputs(value: Any) -> Any:
+    return as_output(value) if isinstance(value, Secret) else _each(value, secrets_as_outputs)
 
 
 def reference(urn: str, id_: str | None = None) -> dict[str, str]:

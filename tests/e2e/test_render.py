@@ -129,3 +129,32 @@ def test_a_release_gives_what_helm_installs(stack, api_server, tool_path, monkey
         each["metadata"]["name"]: each.get("data") for each in live
     }
     assert len(live) == 3
+
+
+def test_transforms_get_what_the_engine_gives_them(stack, api_server):
+    program = """
+        import json
+        import pulumi
+        import pulumi_k8s as k8s
+
+        def noting(args):
+            if args.type_.endswith(":ConfigMap"):
+                seen = json.dumps(args.props, sort_keys=True, default=lambda each: type(each).__name__)
+                return pulumi.ResourceTransformResult(args.props | {"data": {"seen": seen}}, args.opts)
+
+        own = pulumi.ResourceOptions(transforms=[lambda _: None, noting])
+        inherited = pulumi.ResourceOptions(parent=pulumi.ComponentResource("my:index:App", "app", None, own))
+        namespace = k8s.core.v1.Namespace("transformed", metadata={"name": "transformed"}).metadata.name
+        data = {"secret": pulumi.Output.secret("hunter2"), "plain": "text"}
+        for name, opts in {"own": own, "inherited": inherited}.items():
+            k8s.core.v1.ConfigMap(name, metadata={"name": name, "namespace": namespace}, data=data, opts=opts)
+        child = "{apiVersion: v1, kind: ConfigMap, metadata: {name: transformed}}"
+        k8s.yaml.v2.ConfigGroup("group", yaml=child, opts=own)
+    """
+    project = stack(program, kubeconfig=api_server.kubeconfig)
+    project.up()
+    rendered = testing.render(project.folder).get_all(ConfigMap)
+    assert [each.metadata.namespace for each in rendered] == [None, "transformed", "transformed"]
+    for each in rendered:
+        path = f"/api/v1/namespaces/{each.metadata.namespace or 'default'}/configmaps/{each.metadata.name}"
+        assert each.data == api_server.get(path)["data"]

@@ -197,3 +197,30 @@ def test_a_url_is_downloaded_and_its_token_is_not_quoted(project, cli):
     assert err.startswith(
         f"error: __main__.py:3: ConfigFile 'g': cannot read {url}/absent.yaml: the server answered 404"
     )
+
+
+@pytest.mark.parametrize("kind", ["v4", "release"])
+@pytest.mark.parametrize(
+    "assets",
+    [
+        "[pulumi.Output.secret('word: hunter2').apply(pulumi.StringAsset), pulumi.StringAsset('count: 7')]",
+        "[pulumi.Output.secret(pulumi.FileAsset('secret.yaml')), pulumi.StringAsset('count: 7')]",
+    ],
+    ids=["text", "file"],
+)
+def test_the_values_in_a_secret_file_stay_secret(project, cli, with_tools, kind, assets):
+    program = CHARTS[kind].replace("values=VALUES", f"value_yaml_files={assets}")
+    _, out, _ = cli(project(program, FILES | {"secret.yaml": "word: hunter2"}))
+    assert out.endswith('data:\n  count: "7"\n  encoded: <secret>\n  word: <secret>\n')
+
+
+def test_a_release_leaves_out_the_hooks_that_deploying_it_does_not_run(project, with_tools):
+    hooks = {"a": "pre-delete", "b": "post-delete, pre-rollback", "c": "pre-delete,post-install", "d": "pre-upgrade"}
+    files = {
+        f"chart/templates/{name}.yaml": json.dumps(
+            {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": name, "annotations": {"helm.sh/hook": hook}}}
+        )
+        for name, hook in hooks.items()
+    }
+    result = testing.render(project(CHARTS["release"].replace("VALUES", "{}"), FILES | files))
+    assert [obj["metadata"]["name"] for obj in result.objects] == ["c", "d", "hook", "r"]

@@ -107,7 +107,9 @@ def test_a_list_is_flattened():
     def program():
         k8s.core.v1.ConfigMapList("all", items=[{"metadata": {"name": "a"}}, {"metadata": {"name": "b"}}])
 
-    assert [each.metadata.name for each in testing.render(program).get_all(ConfigMap)] == ["a", "b"]
+    result = testing.render(program)
+    assert [each.metadata.name for each in result.get_all(ConfigMap)] == ["a", "b"]
+    assert result.warnings[0].endswith("'all': a deployment refuses a List; ConfigMapList.expand deploys its items")
 
 
 def test_secrets_stay_out_of_exports_reprs_and_errors():

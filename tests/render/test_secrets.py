@@ -4,6 +4,7 @@ import pytest
 
 SETTINGS = {
     "Pulumi.yaml": "name: shop\nconfig: {declared: {type: string, secret: true}}",
+    "Pulumi.dev.yaml": "config: {part: {host: database, users: [{password: {secure: x}}]}, whole: {secure: x}}",
     "outputs.yaml": "made: {private_key: hunter2}",
 }
 SECRET = "pulumi.Config().require_secret('password')"
@@ -57,3 +58,37 @@ def test_logs_hide_it(printed, level):
         {SECRET}.apply(lambda text: pulumi.log.{level}("using " + text))
     """
     assert "using <secret>" in printed(program, "--config", "password=hunter2")[1]
+
+
+@pytest.mark.parametrize(
+    ("key", "value", "harmless"),
+    [
+        ("part", '{"host": "database", "users": [{"password": "first"}, {"password": "hunter2"}]}', "database"),
+        ("whole", '{"host": "db-1", "users": [{"password": "hunter2!"}]}', "db-1"),
+    ],
+)
+def test_the_encrypted_parts_of_structured_config_are_redacted(printed, key, value, harmless):
+    program = f"""
+        db = pulumi.Config().require_object({key!r})
+        k8s.core.v1.ConfigMap("c", data={{"host": db["host"], "password": db["users"][-1]["password"]}})
+    """
+    _, text = printed(program, "--stack", "dev", "--config", f"{key}={value}")
+    assert f"data:\n  host: {harmless}\n  password: <secret>\n" in text
+
+
+def test_validation_does_not_quote_secret_config_that_is_read_as_plain_text(printed):
+    program = "k8s.core.v1.ConfigMap('c', metadata={'labels': {'a': pulumi.Config().require('declared')}})"
+    status, text = printed(program, "--config", "declared=hunter2!")
+    assert status == 1 and 'is not a label value (got "<secret>")' in text
+
+
+def test_a_transform_can_reach_what_is_beside_a_secret_and_leaves_it_plain(printed):
+    program = f"""
+        def shout(args):
+            args.props["data"]["word"] = args.props["data"]["word"].upper()
+            return pulumi.ResourceTransformResult(args.props, args.opts)
+
+        opts = pulumi.ResourceOptions(transforms=[lambda _: None, shout, shout])
+        k8s.core.v1.ConfigMap("c", data={{"key": {SECRET}, "word": "plain"}}, opts=opts)
+    """
+    assert "data:\n  key: <secret>\n  word: PLAIN\n" in printed(program, "--config", "password=hunter2")[1]
