@@ -69,8 +69,13 @@ class Values:
                 else self._mapping(value, shape and shape.item, path)
             )
         if isinstance(value, list):
-            return list_of(self._expression(item, shape and shape.item, (*path, i)) for i, item in enumerate(value))
+            return list_of(self._item(item, shape, (*path, index)) for index, item in enumerate(value))
         return self._scalar(value, shape, path)
+
+    def _item(self, value: object, list_shape: Shape | None, path: Path) -> Expression:
+        if list_shape is None or (value is None and list_shape.null_items):
+            return self.as_written(value, path)
+        return self._expression(value, list_shape.item, path)
 
     def _object(self, value: dict[str, Any], type_: ObjectType, path: Path) -> Expression:
         if any(_would_be_changed(key, value[key], type_) for key in value):

@@ -35,6 +35,7 @@ spec:
               -Xmx: {type: string}
               pg_hba: {type: array, items: {type: string}}
               self: {type: string, nullable: true}
+              gaps: {type: array, items: {type: string, nullable: true}}
               source: {type: object, properties: {url: {type: string}}}
               target: {type: object, properties: {url: {type: string}}}
               port: {x-kubernetes-int-or-string: true}
@@ -59,6 +60,7 @@ spec:
   -Xmx: 1g
   pg_hba: [f]
   self: null
+  gaps: [g, null]
   port: 80
   values: {someKey: {some_key: null}}
   open: [{maxSize: 1, otherKey: 2, a.b: 3, self: 4}, {max_size: 5}]
