@@ -90,6 +90,8 @@ class _Parser:
                 branches.append([])
             elif (group := self._match(_GROUP)) and group[2] == ")":
                 flags |= _flags(group[1])
+                if self._match(_REPEAT):  # Go repeats what stands before the flags
+                    raise _LeftToServer
             else:
                 step = self._group(flags | _flags(group[1])) if group else self._atom(flags)
                 branches[-1].append(self._repeated(step))

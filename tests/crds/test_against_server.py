@@ -7,9 +7,9 @@ import pytest
 
 from pulumi_k8s._cli._sources import load_sources, tables_in_memory
 from pulumi_k8s._tables import find_kind
-from pulumi_k8s._validation.walker import Walker
+from pulumi_k8s._validation.files import FileWalker
 from pulumi_k8s_generator.yamlio import kubernetes_objects, read_paths
-from tests.support.crds import AWKWARD
+from tests.support.crds import AWKWARD, TEXT, crd, obj, save
 
 CRDS = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions"
 CONFIG_MAP = {"apiVersion": "v1", "kind": "ConfigMap"}
@@ -46,10 +46,6 @@ LEFT_TO_THE_SERVER = [
 ]
 
 
-class FileWalker(Walker):
-    takes_python_names = False
-
-
 def findings(root, manifest):
     walker = FileWalker()
     walker.walk_object(manifest, find_kind(root, manifest["apiVersion"], manifest["kind"]).object_type, ())
@@ -57,19 +53,19 @@ def findings(root, manifest):
 
 
 def objects_in(*paths):
-    return [obj.value for document in read_paths(paths) for obj in kubernetes_objects(document)]
+    return [each.value for document in read_paths(paths) for each in kubernetes_objects(document)]
 
 
 class Installed:
     def __init__(self, server, objects):
         self._server = server
         self._crds = {}
-        for crd in objects:
-            if crd["kind"] == "CustomResourceDefinition":
-                crd["spec"].pop("conversion", None)  # the server would call a webhook
-                status, answer = server.request("POST", CRDS, crd)
+        for definition in objects:
+            if definition["kind"] == "CustomResourceDefinition":
+                definition["spec"].pop("conversion", None)  # the server would call a webhook
+                status, answer = server.request("POST", CRDS, definition)
                 assert status in (201, 409), answer
-                self._crds[crd["spec"]["group"], crd["spec"]["names"]["kind"]] = crd
+                self._crds[definition["spec"]["group"], definition["spec"]["names"]["kind"]] = definition
 
     def refusal(self, manifest):
         """Why the server refuses it, or None."""
@@ -86,8 +82,8 @@ class Installed:
         raise AssertionError(f"{path} is not served")
 
     def remove(self):
-        for crd in self._crds.values():
-            self._server.request("DELETE", f"{CRDS}/{crd['metadata']['name']}")
+        for definition in self._crds.values():
+            self._server.request("DELETE", f"{CRDS}/{definition['metadata']['name']}")
 
 
 @pytest.fixture(scope="module")
@@ -123,6 +119,17 @@ def test_what_we_refuse_the_server_refuses(installed, root, fields):
 def test_what_is_left_to_the_server(installed, root, fields):
     assert findings(root, gadget(fields)) == []
     assert installed.refusal(gadget(fields))
+
+
+def test_a_count_after_flags_repeats_what_stands_before_them(api_server, tmp_path):
+    definition = crd(obj(name=TEXT | {"pattern": "^a(?s){2}$"}), group="flags.example.com")
+    root = tables_in_memory(load_sources([str(save(tmp_path / "crd.yaml", definition))]))
+    widget = {"apiVersion": "flags.example.com/v1", "kind": "Widget", "metadata": {"name": "w"}, "spec": {"name": "aa"}}
+    crds = Installed(api_server, [definition])
+    try:
+        assert (crds.refusal(widget), findings(root, widget)) == (None, [])
+    finally:
+        crds.remove()
 
 
 @pytest.mark.parametrize("path", ["/openapi/v3/apis/shop.example.com/v1", "/openapi/v2"])
