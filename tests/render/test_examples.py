@@ -49,7 +49,8 @@ def test_an_example_passes_a_strict_dry_run(example, cli, api_server, with_tools
 def test_the_demo_renders_the_guestbook_with_no_other_program(cli, monkeypatch):
     makefile = (ROOT / "Makefile").read_text()
     assert "EXAMPLE ?= guestbook" in makefile
-    assert re.search(r"^demo: generate.*\n\t\S+/pulumi-k8s render examples/\$\(EXAMPLE\)$", makefile, re.MULTILINE)
+    recipe = re.search(r"^demo: generate.*\n\t\S+/pulumi-k8s (.*)$", makefile, re.MULTILINE)[1]
+    assert recipe == "render examples/$(EXAMPLE) $(addprefix --existing=,$(wildcard examples/$(EXAMPLE)/existing.yaml))"
     monkeypatch.setenv("PATH", "")
     status, out, err = cli(ROOT / "examples" / "guestbook")
     assert (status, err) == (0, "")
