@@ -11,6 +11,7 @@ import pulumi
 
 from .._tables import SDK, Field, ObjectType, Shape, table_of
 from .._validation.findings import Path, Severity
+from .._validation.scalars import FORMATTED_OUTPUT
 from .._validation.values import UNKNOWN, Unchecked
 from .._validation.walker import Walker
 from .args import Args
@@ -35,6 +36,7 @@ class Encoder(Walker):
         super().__init__(kube_version)
         self._waiting: list[_Slot] = []
         self._outputs: list[tuple[_Slot, object]] = []
+        self._schemaless_args: set[Path] = set()
 
     @property
     def is_waiting(self) -> bool:
@@ -67,6 +69,17 @@ class Encoder(Walker):
                 if isinstance(id_, pulumi.Output) and not await id_.is_known():
                     return True
         return False
+
+    def excuse_schemaless_args(self) -> None:
+        """Args are walked by their own type, but Helm values or a custom resource's spec need not obey that type."""
+        findings, self.findings = self.findings, []
+        for finding in findings:
+            holders = [finding.path[:length] for length in range(len(finding.path) + (not finding.at_key))]
+            is_always_wrong = finding.severity is Severity.FATAL or finding.problem == FORMATTED_OUTPUT
+            if is_always_wrong or self._schemaless_args.isdisjoint(holders):
+                self.findings.append(finding)
+            elif self.unchecked.isdisjoint(holders):
+                self.findings.append(finding._replace(severity=Severity.WARNING))
 
     def seal(self) -> None:
         """Puts the Outputs back, with their dependencies and secretness, and marks the fields that are secret."""
@@ -115,6 +128,7 @@ class Encoder(Walker):
         if shape is not None and shape.kind == "union":
             shape = next((member for member in shape.members if member.kind == "object"), shape)
         if shape is None or shape.kind == "any":
+            self._schemaless_args.add(path)
             return self.walk_object(fields, own_type, path)
         if shape.kind != "object":
             if shape.kind != "map" or not _could_be_entries(fields, own_type, shape.item):

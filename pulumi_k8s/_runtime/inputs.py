@@ -14,7 +14,7 @@ import pulumi
 
 from .._tables import ResourceSpec
 from .._validation.exceptions import is_demanded
-from .._validation.findings import Finding, Severity
+from .._validation.findings import Finding, Path, Severity
 from .._validation.objects import check_object
 from .._validation.values import UNKNOWN
 from .aliases import with_urns_for_now
@@ -119,13 +119,15 @@ class Inputs(Mapping[str, Any]):
         encoder.remember(self._given, dict(self._given))
         given = {key: value for key, value in self._given.items() if value is not None}
         self._wire = encoder.walk_object(given, self._spec.inputs, ())
-        if encoder.strangers and self._spec.role not in _OBJECTS:
-            encoder.findings[:] = map(_with_stray_field_excused, encoder.findings)
         if not encoder.is_waiting:
             self._apply_rules(encoder)
         return encoder
 
     def _apply_rules(self, encoder: Encoder) -> None:
+        if encoder.findings:
+            encoder.excuse_schemaless_args()
+            if self._spec.role not in _OBJECTS:
+                encoder.findings[:] = (_with_stray_field_excused(each, encoder.strangers) for each in encoder.findings)
         if self._settings.mode is not Mode.OFF and self._spec.role in _OBJECTS:
             target = self._settings.kube_version
             findings = check_object(self._spec, self._wire, self._auto_name, target, encoder)
@@ -159,9 +161,9 @@ class Inputs(Mapping[str, Any]):
         return f"{self._caller}: {self._spec.name} {self._name!r}"
 
 
-def _with_stray_field_excused(finding: Finding) -> Finding:
-    """A transformation meant for every Kubernetes type may give a Helm release `metadata`. The provider ignores it."""
-    return finding._replace(severity=Severity.WARNING) if finding.at_key and len(finding.path) == 1 else finding
+def _with_stray_field_excused(finding: Finding, strangers: set[Path]) -> Finding:
+    """The provider ignores it and deploys. A transformation meant for every type may give a Helm release `metadata`."""
+    return finding._replace(severity=Severity.WARNING) if finding.at_key and finding.path in strangers else finding
 
 
 def _may_rename(alias: object) -> bool:

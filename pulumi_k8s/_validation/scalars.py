@@ -13,6 +13,7 @@ from .findings import Finding, Path, Severity
 
 SHORTEST_OUTPUT_TEXT = len("<pulumi.output.Output object at 0x>")
 """A shorter string cannot hold what formatting an Output gives."""
+FORMATTED_OUTPUT = "an Output was formatted into a string, which does not give its value"
 
 LARGEST_EXACT_INTEGER = 2**53
 ROUNDED = "an integer beyond 2^53 would be rounded"
@@ -71,7 +72,7 @@ def check_scalar(value: str | float, shape: Shape | None, path: Path) -> Finding
     if isinstance(value, str):
         if "Calling __str__ on an Output" in value or "<pulumi.output.Output object at 0x" in value:
             mend = 'Use pulumi.Output.format("...{0}", value), Output.concat or .apply instead.'
-            return Finding(path, "an Output was formatted into a string, which does not give its value", mend=mend)
+            return Finding(path, FORMATTED_OUTPUT, mend=mend)
     elif isinstance(value, float):
         if not math.isfinite(value):
             return Finding(path, "a finite number is needed", value, severity=Severity.FATAL)
