@@ -15,6 +15,8 @@ from .._validation.scalars import FORMATTED_OUTPUT
 from .._validation.values import UNKNOWN, Unchecked
 from .._validation.walker import Walker
 from .args import Args
+from .outputs import OutputObject
+from .respelling import respelt_object
 
 _OFFICIAL_SDK = "pulumi_kubernetes"
 _CONTAINERS = ("object", "list", "map")
@@ -93,6 +95,8 @@ class Encoder(Walker):
         if isinstance(value, pulumi.Output) or isawaitable(value):
             self._waiting.append(_Slot(container, path, value, shape))
             return UNKNOWN
+        if isinstance(value, OutputObject) and _is_in_crd(shape):
+            return self.walk(respelt_object(value, value._TYPE, self.remember), shape, path, container)
         cls: type = type(value)
         own_type = value._TYPE if isinstance(value, Args) else _our_type_of(cls)
         if own_type is not None and (isinstance(value, Args) or vars(value).keys() <= own_type.by_name.keys()):
@@ -136,6 +140,8 @@ class Encoder(Walker):
             return self.walk_object(fields, own_type, path)
         if shape.type is not own_type and not self._may_stand_for(args, own_type, shape.type, fields, path):
             return self.walk_object(fields, own_type, path)
+        if shape.type is not own_type and _is_in_crd(shape):
+            fields = respelt_object(fields, own_type, self.remember)
         return self.walk_object(fields, shape.type, path)
 
     def _may_stand_for(
@@ -164,6 +170,10 @@ def is_pulumi_args(value: object) -> bool:
     except AssertionError:
         return False
     return not isinstance(value, pulumi.Resource | dict)
+
+
+def _is_in_crd(shape: Shape | None) -> bool:
+    return shape is not None and shape.table.package != SDK
 
 
 def _could_be_entries(fields: Mapping[str, object], type_: ObjectType, item: Shape) -> bool:
