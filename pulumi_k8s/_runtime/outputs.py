@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import ItemsView, Iterator, ValuesView
+from types import FrameType
 from typing import Any, ClassVar
 
 import pulumi
@@ -155,17 +156,20 @@ def _property(field: Field) -> property:
     name = field.name
 
     def field_or_method(self: OutputObject) -> Any:
-        """`Output.all` and its kin go through `from_input`, which calls `.keys()` and `.values()` on every dict.
+        """No value can serve as both, as the field may be None."""
+        return getattr(dict, name).__get__(self) if _needs_dict_methods(sys._getframe(1)) else dict.get(self, name)
 
-        No value can serve as both, as the field may be None. Were that function renamed, Pulumi would get the field and
-        raise a TypeError, as it does with pulumi_kubernetes.
-        """
-        caller = sys._getframe(1)
-        if caller.f_code.co_name == "from_input" and caller.f_globals.get("__name__", "").startswith("pulumi."):
-            return getattr(dict, name).__get__(self)
-        return dict.get(self, name)
+    hides_method = name in ("items", "keys", "values")
+    return field_property(field, field_or_method if hides_method else lambda self: dict.get(self, name))
 
-    return field_property(field, field_or_method if name in ("keys", "values") else lambda self: dict.get(self, name))
+
+def _needs_dict_methods(caller: FrameType) -> bool:
+    """`json.dumps` calls them on every dict. So does `from_input`, which `Output.all` and its kin go through.
+
+    Were either renamed, it would get the field and raise a TypeError, as it does with pulumi_kubernetes.
+    """
+    module = caller.f_globals.get("__name__", "")
+    return module == "json.encoder" or (caller.f_code.co_name == "from_input" and module.startswith("pulumi."))
 
 
 def _warn_of_wire_key(output: OutputObject, key: str) -> None:

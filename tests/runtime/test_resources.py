@@ -335,3 +335,12 @@ def test_an_import_only_warns_of_a_field_that_it_ignores():
     for program in (lambda: imported("spec.volumes"), lambda: imported("spec", import_=None)):
         with pytest.raises(k8s.ValidationError, match="needs name"):
             run(program)
+
+
+@pytest.mark.parametrize("options", [{}, {"indent": 2, "sort_keys": True}])
+@pytest.mark.parametrize("items", [None, [{"key": "a", "path": "b"}]])
+def test_an_output_with_a_field_named_items_can_be_written_as_json(items, options):
+    source = k8s.core.v1.outputs.ConfigMapVolumeSource(name="settings", items=items)
+    written = json.loads(json.dumps(k8s.core.v1.outputs.Volume(name="v", config_map=source), **options))
+    assert written == {"name": "v", "config_map": {"name": "settings", **({"items": items} if items else {})}}
+    assert source.items == items
