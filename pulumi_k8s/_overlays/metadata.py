@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from functools import cache
 from typing import Any
 
 from .._runtime.members import field_property
+from .._runtime.once import once
 from .._runtime.outputs import OutputObject, decode, output_class, with_sorted_keys
 from .._tables import SDK, Field, table_of
 
@@ -21,7 +21,7 @@ def _from_wire(wire: dict[str, Any]) -> OutputObject:
     return metadata
 
 
-@cache
+@once
 def _metadata_class() -> type[OutputObject]:
     type_ = table_of(f"{SDK}.meta.v1").type("ObjectMeta")
 

@@ -18,7 +18,7 @@ from . import tools
 from .errors import RenderError
 from .objects import fill_namespaces, metadata_of
 from .secrecy import with_repeats_marked
-from .values import Secret, leaves, opened, reveal, secret_texts
+from .values import Secret, has_secret, opened, reveal, secret_texts
 
 _REPOSITORY = "pulumi-k8s-render"
 _LATER_HOOKS = {"pre-delete", "post-delete", "pre-rollback", "post-rollback"}
@@ -91,7 +91,7 @@ def from_inputs(name: str, marked: dict[str, Any], namespace: str | None, *, is_
 def _secret_files(assets: Any) -> Iterator[Secret]:
     """A chart repeats a file's values, not its text."""
     for asset in opened(assets):
-        if any(is_secret for _, _, is_secret in leaves(asset)):
+        if has_secret(asset):
             text = _text_of(reveal(asset))
             try:
                 yield Secret([text, *(document.value for document in read_documents(text, "a values file"))])

@@ -16,6 +16,7 @@ from pulumi.runtime.proto import engine_pb2, provider_pb2, resource_pb2, resourc
 from pulumi_k8s_generator.yamlio import YamlError
 
 from .._overlays.errors import ManifestError
+from .._validation.protocol import STACK_TYPE
 from . import components, transforms
 from .census import is_kubernetes, title
 from .errors import RenderError, at
@@ -26,7 +27,6 @@ from .supplied import remedy
 from .unknowns import Source, stand_in
 from .values import from_wire, merge, reference, reveal, secret_texts
 
-_STACK = "pulumi:pulumi:Stack"
 _InvokeResponse: Any = getattr(resource_pb2, "ResourceInvokeResponse", provider_pb2.InvokeResponse)
 
 
@@ -63,8 +63,8 @@ class Monitor(mocks.MockMonitor, resource_pb2_grpc.ResourceMonitorStub):
         return bool(self._of_stack or self._of_invokes)
 
     def RegisterResource(self, request: Any) -> Any:
-        if request.type == _STACK:
-            return resource_pb2.RegisterResourceResponse(urn=self._urn("", _STACK, request.name))
+        if request.type == STACK_TYPE:
+            return resource_pb2.RegisterResourceResponse(urn=self._urn("", STACK_TYPE, request.name))
         subject = self._providers.census.subject(request.type, request.name)
         provider = (request.provider or request.providers.get("kubernetes", "")).rpartition("::")[0]
         urn = self._urn(request.parent, request.type, request.name)
@@ -132,7 +132,7 @@ class Monitor(mocks.MockMonitor, resource_pb2_grpc.ResourceMonitorStub):
 
     def _urn(self, parent: str, token: str, name: str) -> str:
         parent_type = parent.removeprefix(self._prefix).partition("::")[0]
-        return f"{self._prefix}{token if parent_type in ('', _STACK) else f'{parent_type}${token}'}::{name}"
+        return f"{self._prefix}{token if parent_type in ('', STACK_TYPE) else f'{parent_type}${token}'}::{name}"
 
     def _claim(self, urn: str) -> None:
         with self._lock:

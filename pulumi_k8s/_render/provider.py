@@ -178,9 +178,10 @@ class Providers:
         return namespace
 
     def _unseen(self, resource: Registration, body: dict[str, Any], source: Source) -> dict[str, Any]:
-        spec = spec_of(resource.token)
+        if spec := spec_of(resource.token):
+            return states.state_of_unseen(body, spec.outputs, set(), source)
         fields = self.census.fields(resource.token, resource.name) - {"api_version"}
-        return states.state_of_unseen(body, spec.outputs if spec else None, fields, source)
+        return states.state_of_unseen(body, None, fields, source)
 
 
 def _type_of(token: str) -> dict[str, str]:

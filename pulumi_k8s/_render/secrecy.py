@@ -42,8 +42,10 @@ def with_repeats_marked(obj: dict[str, Any], secrets: Collection[str]) -> dict[s
         if type(leaf) not in (str, int, float):
             return leaf
         text = str(leaf)
-        is_repeat = text in secrets or any(each in text for each in spellings)
-        return Secret(leaf) if is_repeat or any(block in _unindented(text) for block in blocks) else leaf
+        if text in secrets or any(each in text for each in spellings):
+            return Secret(leaf)
+        unindented = _unindented(text) if blocks else ""
+        return Secret(leaf) if any(block in unindented for block in blocks) else leaf
 
     return dict(map_leaves(obj, marked)) | {key: obj[key] for key in ("apiVersion", "kind")}
 

@@ -10,7 +10,7 @@ from .._tables import ObjectType, Shape
 from .objects import as_pulumi_spells, is_namespaced, metadata_of
 from .secrecy import is_secret_kind, with_secrets_marked
 from .unknowns import Source
-from .values import Secret, leaves, map_leaves, merge, opened, reveal
+from .values import Secret, has_secret, map_leaves, merge, opened, reveal
 
 _SET_BY_SERVER = ("uid", "resourceVersion", "creationTimestamp", "generation", "managedFields")
 _FILLED_SECRET = "kubernetes.io/service-account-token"
@@ -55,7 +55,7 @@ def state_of_unseen(body: dict[str, Any], type_: ObjectType | None, fields: set[
     for key in ("labels", "annotations", "finalizers", "ownerReferences"):
         place = source.at("metadata", key)
         metadata[key] = _partly_known(metadata[key], None, place) if key in metadata else place
-    untyped = {} if type_ else {field: source.at(field) for field in fields}
+    untyped = {field: source.at(field) for field in fields}
     return as_reported(untyped | _known_fields(body, type_, source) | {"metadata": metadata})
 
 
@@ -94,7 +94,7 @@ def _partly_known(given: Any, shape: Shape | None, source: Source) -> Any:
     if shape and shape.kind == "object":
         return _known_fields(value, shape.type, source)
     partial = replace(source, known=_known_fields(reveal(value), None, source))
-    return Secret(partial) if any(is_secret for _, _, is_secret in leaves(given)) else partial
+    return Secret(partial) if has_secret(given) else partial
 
 
 def _complete_ports(spec: dict[str, Any], source: Source) -> None:

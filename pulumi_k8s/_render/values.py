@@ -128,6 +128,10 @@ def leaves(value: Any, path: Path = (), secret: bool = False) -> Iterator[tuple[
         yield path, value, secret
 
 
+def has_secret(value: Any) -> bool:
+    return any(is_secret for _, _, is_secret in leaves(value))
+
+
 def secret_texts(value: Any) -> set[str]:
     return {str(leaf) for _, leaf, secret in leaves(value) if secret and type(leaf) in (str, int, float)}
 

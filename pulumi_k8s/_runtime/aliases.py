@@ -14,8 +14,9 @@ from typing import TypeAlias
 
 import pulumi
 
+from .._validation.protocol import STACK_TYPE
+
 _AnyAlias: TypeAlias = "pulumi.Input[str | pulumi.Alias]"
-_STACK = "pulumi:pulumi:Stack"
 
 
 def with_urns_for_now(name: str, opts: pulumi.ResourceOptions) -> pulumi.ResourceOptions:
@@ -49,4 +50,4 @@ def _urn(types: str, name: str) -> str:
 
 def _types_above(parent_urn: str) -> str:
     parts = parent_urn.split("::")  # with no engine and no mocks, Pulumi makes up URNs that lack parts
-    return "" if len(parts) < 4 or parts[2] == _STACK else f"{parts[2]}$"
+    return "" if len(parts) < 4 or parts[2] == STACK_TYPE else f"{parts[2]}$"

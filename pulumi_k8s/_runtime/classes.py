@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 from enum import Enum
-from functools import cache
 from typing import Any
 
 import pulumi
@@ -12,6 +11,7 @@ import pulumi
 from .._tables import ObjectType, Table
 from .args import args_class
 from .members import signature_hint
+from .once import once
 from .resources import resource_class
 
 
@@ -37,7 +37,7 @@ def _enum(table: Table, name: str) -> type:
     return pulumi.type_token(entry["token"])(enum)
 
 
-@cache
+@once
 def _typed_dict(type_: ObjectType) -> type:
     import typing_extensions
 

@@ -138,9 +138,9 @@ class Encoder(Walker):
             if shape.kind != "map" or not _could_be_entries(fields, own_type, shape.item):
                 self.report_wrong_type(args, shape, path)
             return self.walk_object(fields, own_type, path)
-        if shape.type is not own_type and not self._may_stand_for(args, own_type, shape.type, fields, path):
+        if shape.type is own_type or not self._may_stand_for(args, own_type, shape.type, fields, path):
             return self.walk_object(fields, own_type, path)
-        if shape.type is not own_type and _is_in_crd(shape):
+        if _is_in_crd(shape):
             fields = respelt_object(fields, own_type, self.remember)
         return self.walk_object(fields, shape.type, path)
 

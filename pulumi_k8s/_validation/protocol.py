@@ -14,3 +14,5 @@ _EXTENSIONS = (
 )
 DASHED_KEYS: Final = {f"x_kubernetes_{name}": f"x-kubernetes-{name.replace('_', '-')}" for name in _EXTENSIONS}
 """The provider respells these keys at any depth, and back again in outputs."""
+
+STACK_TYPE = "pulumi:pulumi:Stack"

@@ -14,6 +14,7 @@ from .._runtime.outputs import VERBATIM, OutputObject
 from .._tables import ObjectType, ResourceSpec, Shape
 from .._validation.findings import Path, Severity
 from .._validation.messages import spell_path
+from .._validation.scalars import LARGEST_EXACT_INTEGER
 
 __tracebackhide__ = True  # pytest would print the arguments of these frames, and they hold secrets
 
@@ -26,7 +27,7 @@ class _BodyEncoder(Encoder):
     def walk(self, value: Any, shape: Shape | None, path: Path, container: Any = None) -> Any:
         if isinstance(value, int):  # of any size: unlike the engine, JSON does not round
             return value
-        if isinstance(value, float) and value.is_integer() and abs(value) <= 2**53:
+        if isinstance(value, float) and value.is_integer() and abs(value) <= LARGEST_EXACT_INTEGER:
             return int(value)  # the engine gives port 80 as 80.0, which the server refuses
         return super().walk(value, shape, path, container)
 

@@ -96,8 +96,9 @@ def module_path(token: Token, overrides: Mapping[str, str]) -> str:
 
 
 def plan_package(package: Package) -> Plan:
-    refuse_collisions(package, is_sdk=PROVIDER in package.resources)
-    return _Planner(package).plan()
+    plan = _Planner(package).plan()
+    refuse_collisions(package, is_sdk=plan.is_sdk)
+    return plan
 
 
 class _Planner:

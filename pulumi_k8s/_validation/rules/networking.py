@@ -35,10 +35,11 @@ from .syntax import (
 
 _CONTROLLER = text("a path with a domain", r"[^/]+/.+", "Write it as example.com/controller.", 250)
 _NO_ADDRESS = text("a host name", ADDRESS, "To serve an IP address, leave the host out.")
+_ONE_WAY_TO_A_PORT = exactly_one("name", "number")
 
 
 def _name_or_number(port: Object) -> Sequence[Finding] | None:
-    return exactly_one("name", "number")(port | {"number": None} if port.get("number") == 0 else port)
+    return _ONE_WAY_TO_A_PORT(port | {"number": None} if port.get("number") == 0 else port)
 
 
 RULES = {
